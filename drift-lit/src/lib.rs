@@ -1,0 +1,1 @@
+//! A shading library for wgpu, built on drift: lights, shadows, materials and animation.

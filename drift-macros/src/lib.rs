@@ -1,0 +1,1 @@
+//! Derive macros for drift's GPU records; use them through drift-types.
