@@ -1,0 +1,130 @@
+//! The bytes of a table: a header, then the deflated postcard encoding of [`Table`].
+
+use super::Table;
+
+/// The version of the format that this release writes.
+pub const FORMAT_VERSION: u32 = 1;
+
+const MAGIC: &[u8; 8] = b"DRIFTTBL";
+/// The magic number, then the version, both lengths and the checksum, each a little-endian `u32`.
+const HEADER_LEN: usize = 24;
+const CHECKSUM_AT: usize = 20;
+const COMPRESSION_LEVEL: u8 = 9;
+
+/// Why some bytes cannot be read as a table.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TableError {
+    /// The bytes are something else.
+    #[error("this is not a drift table: it does not start with `DRIFTTBL`")]
+    NotATable,
+    /// The end is missing.
+    #[error("the table is cut short: it has {found} bytes and needs {expected}")]
+    #[non_exhaustive]
+    CutShort {
+        /// How many bytes there are.
+        found: usize,
+        /// How many the header promises, or the length of a header.
+        expected: usize,
+    },
+    /// A later release of drift wrote it.
+    #[error(
+        "the table is too new: its format is version {found}, and this release of drift reads \
+         up to {FORMAT_VERSION}; update drift-runtime"
+    )]
+    #[non_exhaustive]
+    TooNew {
+        /// The table's format version.
+        found: u32,
+    },
+    /// The bytes changed after they were written.
+    #[error("the table is damaged: {0}; build it again")]
+    Damaged(&'static str),
+}
+
+impl Table {
+    /// Encodes the table. Equal tables give equal bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let plain = postcard::to_allocvec(self).expect("every sequence in a table has a length");
+        let packed = miniz_oxide::deflate::compress_to_vec(&plain, COMPRESSION_LEVEL);
+        let mut bytes = MAGIC.to_vec();
+        for field in [FORMAT_VERSION, packed.len() as u32, plain.len() as u32] {
+            bytes.extend(field.to_le_bytes());
+        }
+        bytes.extend(checksum(&bytes, &packed).to_le_bytes());
+        bytes.extend(packed);
+        bytes
+    }
+
+    /// Decodes a table, and checks that it is whole.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, TableError> {
+        use TableError::Damaged;
+
+        if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
+            return Err(TableError::NotATable);
+        }
+        let cut_short = |expected| TableError::CutShort { found: bytes.len(), expected };
+        let (header, packed) = bytes.split_at_checked(HEADER_LEN).ok_or(cut_short(HEADER_LEN))?;
+        let (fields, _) = header[MAGIC.len()..].as_chunks();
+        let [version, packed_len, plain_len, sum] =
+            std::array::from_fn(|index| u32::from_le_bytes(fields[index]));
+
+        if version > FORMAT_VERSION {
+            return Err(TableError::TooNew { found: version });
+        }
+        if packed.len() < packed_len as usize {
+            return Err(cut_short(HEADER_LEN.saturating_add(packed_len as usize)));
+        }
+        if sum != checksum(&header[..CHECKSUM_AT], packed) {
+            return Err(Damaged("its checksum does not match"));
+        }
+        let plain = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, plain_len as usize)
+            .map_err(|_| Damaged("it does not decompress"))?;
+        Self::from_plain(&plain)
+    }
+
+    /// Decodes what a table holds once it is decompressed.
+    pub fn from_plain(plain: &[u8]) -> Result<Self, TableError> {
+        let table: Self = postcard::from_bytes(plain)
+            .map_err(|_| TableError::Damaged("its contents do not decode"))?;
+        table.verify().map_err(TableError::Damaged)?;
+        Ok(table)
+    }
+}
+
+fn checksum(header: &[u8], packed: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(header);
+    hasher.update(packed);
+    hasher.finalize()
+}
+
+/// Stores a list as the differences between neighbours, which repeat where the values do not.
+macro_rules! deltas {
+    ($module:ident, $value:ty, $delta:ty) => {
+        pub(super) mod $module {
+            use serde::{Deserialize, Deserializer, Serializer};
+
+            pub fn serialize<S: Serializer>(values: &[$value], to: S) -> Result<S::Ok, S::Error> {
+                let mut last = 0;
+                to.collect_seq(values.iter().map(|&value| {
+                    value.wrapping_sub(std::mem::replace(&mut last, value)) as $delta
+                }))
+            }
+
+            pub fn deserialize<'de, D: Deserializer<'de>>(
+                from: D,
+            ) -> Result<Vec<$value>, D::Error> {
+                let mut last: $value = 0;
+                let sums = Vec::<$delta>::deserialize(from)?.into_iter().map(|delta| {
+                    last = last.wrapping_add(delta as $value);
+                    last
+                });
+                Ok(sums.collect())
+            }
+        }
+    };
+}
+
+deltas!(key_deltas, u128, i128);
+deltas!(index_deltas, u32, i32);

@@ -1,0 +1,155 @@
+//! Bind group layouts, as unions over the variants that can share them.
+
+use super::{Entry, Feature, FeatureSet, Group, Key, NamedGroup, Shader, Table};
+use crate::reflect::{Binding, EntryPoint, Resource, Stages};
+use std::collections::BTreeMap;
+
+/// The layout of one bind group.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct GroupLayout {
+    /// The entries, by binding number.
+    pub entries: Vec<LayoutEntry>,
+}
+
+/// One slot of a layout.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LayoutEntry {
+    /// What is bound there. A buffer has the largest `min_size` of any variant, so that one bind
+    /// group serves them all.
+    pub binding: Binding,
+    /// The stages that can see it.
+    pub visibility: Stages,
+}
+
+/// Two bindings that want one slot of a layout, and differ in type.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "`{}: {}` and `{}: {}` are both at @group({}) @binding({})",
+    .0[0].name, .0[0].wgsl_type, .0[1].name, .0[1].wgsl_type, .0[0].group, .0[0].binding
+)]
+pub struct LayoutConflict(pub Box<[Binding; 2]>);
+
+impl Binding {
+    /// Whether one slot of a layout can serve both bindings.
+    #[doc(hidden)]
+    pub fn can_share_slot(&self, other: &Self) -> bool {
+        let unsized_resource = |binding: &Self| {
+            let mut resource = binding.resource.clone();
+            if let Resource::Buffer { min_size, .. } = &mut resource {
+                *min_size = 0;
+            }
+            resource
+        };
+        self.count == other.count && unsized_resource(self) == unsized_resource(other)
+    }
+}
+
+impl GroupLayout {
+    /// The layout that serves all of `bindings`, which are in one group.
+    pub fn union<'a>(
+        bindings: impl IntoIterator<Item = (&'a Binding, Stages)>,
+    ) -> Result<Self, LayoutConflict> {
+        let mut slots = BTreeMap::<u32, LayoutEntry>::new();
+        for (binding, stages) in bindings {
+            let entry = slots.entry(binding.binding).or_insert_with(|| LayoutEntry {
+                binding: binding.clone(),
+                visibility: Stages::default(),
+            });
+            if !entry.binding.can_share_slot(binding) {
+                return Err(LayoutConflict(Box::new([entry.binding.clone(), binding.clone()])));
+            }
+            // The resources are equal but for their sizes, so the greater is the larger.
+            if binding.resource > entry.binding.resource {
+                entry.binding = binding.clone();
+            }
+            entry.visibility = entry.visibility.union(stages).union(binding.stated_visibility);
+        }
+        Ok(Self { entries: slots.into_values().collect() })
+    }
+}
+
+impl FeatureSet {
+    /// Whether no optional feature in `key` is past the index that `ceiling` gives for it.
+    pub fn fits(&self, key: Key, ceiling: &dyn Fn(&Feature) -> u32) -> bool {
+        self.features.iter().all(|f| !f.optional || f.get(key) <= ceiling(f))
+    }
+}
+
+impl Shader {
+    /// The bits of a key that choose between the layouts of group `index`.
+    pub fn split_mask(&self, index: u32) -> Key {
+        match self.groups.get(index as usize) {
+            Some(Group::Own { split }) => {
+                split.iter().fold(0, |mask, &f| mask | self.features.features[f as usize].mask())
+            }
+            Some(Group::Named(_)) | None => 0,
+        }
+    }
+}
+
+impl Table {
+    /// The layout of a named group on a device where each optional feature can go up to the
+    /// index that `ceiling` gives for it.
+    pub fn named_layout(
+        &self,
+        group: &NamedGroup,
+        ceiling: &dyn Fn(&Feature) -> u32,
+    ) -> Result<GroupLayout, LayoutConflict> {
+        let forms = group.forms.iter().filter(|(key, _)| group.features.fits(*key, ceiling));
+        let bindings = forms.flat_map(|(_, bindings)| bindings);
+        GroupLayout::union(bindings.map(|&b| (&self.bindings[b as usize], Stages::default())))
+    }
+
+    /// The layouts of `shader`'s groups for `key`'s variant and for its stand-in, less the
+    /// stand-in's own group.
+    ///
+    /// `ceiling` is as for [`Self::named_layout`]. `in_pipeline` picks the entry points that the
+    /// pipeline uses, and is asked only when the shader has [`Shader::layout_per_entry`].
+    ///
+    /// This visits every variant. The result depends on `key` only through the groups'
+    /// [`Shader::split_mask`]s, so keep it.
+    pub fn layouts(
+        &self,
+        shader: &Shader,
+        key: Key,
+        ceiling: &dyn Fn(&Feature) -> u32,
+        in_pipeline: &dyn Fn(&EntryPoint) -> bool,
+    ) -> Result<Vec<GroupLayout>, LayoutConflict> {
+        let layout = |(index, group): (u32, &Group)| match *group {
+            Group::Named(named) => self.named_layout(&self.groups[named as usize], ceiling),
+            Group::Own { .. } => {
+                let split = shader.split_mask(index);
+                let shares = |other| (other ^ key) & split == 0;
+                let entries = entries_where(shader, |other| {
+                    shares(other) && shader.features.fits(other, ceiling)
+                });
+                let mut used = BTreeMap::<u32, Stages>::new();
+                for entry in entries {
+                    let entry_point = self.entry_point(entry);
+                    if shader.layout_per_entry && !in_pipeline(entry_point) {
+                        continue;
+                    }
+                    for &binding in &entry.bindings {
+                        let stages = used.entry(binding).or_default();
+                        *stages = stages.with(entry_point.stage);
+                    }
+                }
+                let used = used.into_iter().map(|(b, stages)| (&self.bindings[b as usize], stages));
+                GroupLayout::union(used.filter(|(binding, _)| binding.group == index))
+            }
+        };
+        (0..).zip(&shader.groups).map(layout).collect()
+    }
+}
+
+/// The distinct entries of the variants and stand-ins whose keys are `wanted`.
+fn entries_where(shader: &Shader, wanted: impl Fn(Key) -> bool) -> impl Iterator<Item = &Entry> {
+    let mut seen = vec![false; shader.entries.len()];
+    let programs = shader.variants.iter().chain(shader.stand_ins.iter());
+    for (_, program) in programs.filter(|(key, _)| wanted(*key)) {
+        for &entry in program.texts().flat_map(|text| &shader.interface(text).entries) {
+            seen[entry as usize] = true;
+        }
+    }
+    shader.entries.iter().zip(seen).filter_map(|(entry, seen)| seen.then_some(entry))
+}

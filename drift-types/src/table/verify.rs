@@ -1,0 +1,98 @@
+//! Checks every index of a decoded table once, so that its readers can index without fear.
+
+use super::{Condition, FeatureSet, Group, Key, Programs, Shader, Table};
+
+type Verdict = Result<(), &'static str>;
+
+fn ensure(holds: bool, fault: &'static str) -> Verdict {
+    if holds { Ok(()) } else { Err(fault) }
+}
+
+fn in_range<'a>(indices: impl IntoIterator<Item = &'a u32>, len: usize) -> Verdict {
+    ensure(indices.into_iter().all(|&index| (index as usize) < len), "an index is out of range")
+}
+
+impl Table {
+    pub(super) fn verify(&self) -> Verdict {
+        for group in &self.groups {
+            verify_features(&group.features)?;
+            for (key, bindings) in &group.forms {
+                verify_key(&group.features, *key)?;
+                in_range(bindings, self.bindings.len())?;
+            }
+        }
+        self.shaders.iter().try_for_each(|shader| self.verify_shader(shader))
+    }
+
+    fn verify_shader(&self, shader: &Shader) -> Verdict {
+        verify_features(&shader.features)?;
+        verify_programs(shader, &shader.variants)?;
+        verify_programs(shader, &shader.stand_ins)?;
+        for group in &shader.groups {
+            match group {
+                Group::Own { split } => in_range(split, shader.features.features.len())?,
+                Group::Named(index) => in_range([index], self.groups.len())?,
+            }
+        }
+        ensure(
+            shader.stand_in_group.is_none_or(|group| group as usize == shader.groups.len()),
+            "the stand-in's group is misplaced",
+        )?;
+
+        let mut highest_forms = Vec::new();
+        for column in &shader.columns {
+            ensure(column.len() == shader.texts.len(), "a column has the wrong length")?;
+            highest_forms.push(column.iter().copied().max().unwrap_or(0) as usize);
+        }
+        for item in &shader.items {
+            in_range(&item.forms, self.declarations.len())?;
+            let highest = highest_forms.get(item.column as usize);
+            ensure(highest.is_some_and(|&form| form <= item.forms.len()), "an item lacks a form")?;
+        }
+
+        in_range(&shader.texts, shader.interfaces.len())?;
+        for interface in &shader.interfaces {
+            in_range(&interface.entries, shader.entries.len())?;
+            in_range(&interface.overrides, self.overrides.len())?;
+        }
+        for entry in &shader.entries {
+            in_range([&entry.entry_point], self.entry_points.len())?;
+            in_range(&entry.bindings, self.bindings.len())?;
+            let groups = entry.bindings.iter().map(|&index| &self.bindings[index as usize].group);
+            in_range(groups, shader.groups.len())?;
+        }
+        Ok(())
+    }
+}
+
+fn verify_features(set: &FeatureSet) -> Verdict {
+    for feature in &set.features {
+        let shift = u32::from(feature.shift);
+        let fits = shift < Key::BITS && shift + feature.bits() <= Key::BITS;
+        ensure(fits && feature.values.count() > 0, "a feature does not fit in a key")?;
+    }
+    for step in set.rules.iter().flat_map(|rule| &rule.condition) {
+        if let Condition::Test(test) = step {
+            let feature = set.features.get(test.feature as usize);
+            let matches = feature.is_some_and(|f| f.values.count() as usize == test.holds.len());
+            ensure(matches, "a rule tests an unknown feature")?;
+        }
+    }
+    Ok(())
+}
+
+fn verify_key(set: &FeatureSet, key: Key) -> Verdict {
+    let known = set.features.iter().all(|feature| feature.get(key) < feature.values.count());
+    ensure(known, "a key holds an unknown value")
+}
+
+fn verify_programs(shader: &Shader, programs: &Programs) -> Verdict {
+    let count = programs.keys.len();
+    ensure(programs.keys.is_sorted_by(|a, b| a < b), "the keys are out of order")?;
+    ensure(
+        programs.texts.len() == count && [0, count].contains(&programs.vertex_texts.len()),
+        "a key has no text",
+    )?;
+    programs.keys.iter().try_for_each(|&key| verify_key(&shader.features, key))?;
+    in_range(programs.texts.iter().chain(&programs.vertex_texts), shader.texts.len())
+}
