@@ -56,6 +56,16 @@ impl Table {
         bytes
     }
 
+    /// A checksum of what the bits of each shader's keys mean. Generated Rust holds it, so that it
+    /// is never used with a table that would misread its keys.
+    pub fn key_fingerprint(&self) -> u32 {
+        let features = self.shaders.iter().flat_map(|shader| {
+            shader.features.features.iter().map(|f| (&shader.name, &f.name, &f.values, f.shift))
+        });
+        let bytes = postcard::to_allocvec(&Vec::from_iter(features));
+        crc32fast::hash(&bytes.expect("every sequence in a table has a length"))
+    }
+
     /// Decodes a table, and checks that it is whole.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, TableError> {
         use TableError::Damaged;

@@ -76,6 +76,11 @@ impl FeatureSet {
 }
 
 impl Shader {
+    /// The bits of a key that choose between the layouts of any of its groups.
+    pub fn layout_mask(&self) -> Key {
+        (0..self.groups.len() as u32).fold(0, |mask, index| mask | self.split_mask(index))
+    }
+
     /// The bits of a key that choose between the layouts of group `index`.
     pub fn split_mask(&self, index: u32) -> Key {
         match self.groups.get(index as usize) {
