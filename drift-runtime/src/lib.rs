@@ -1,1 +1,91 @@
 //! The run side of drift: picks a shader variant and compiles its wgpu pipeline in the background.
+//!
+//! The Rust that drift generates gives each shader a [`Shader`] and a [`Key`] type. A [`Compiler`]
+//! pairs a shader with a [`RenderState`] or a [`ComputeState`], and the resulting [`Pipelines`]
+//! turn a key into something to draw with:
+//!
+//! ```
+//! use drift_runtime::{Compiler, Error, Key, RenderPipelines, RenderState, Shader, wgpu};
+//!
+//! fn set_up<K: Key>(compiler: &Compiler, shader: &Shader<K>) -> RenderPipelines<K> {
+//!     let state = RenderState::new("opaque").with_target(wgpu::TextureFormat::Rgba8Unorm);
+//!     compiler.render(shader, state)
+//! }
+//!
+//! fn draw<K: Key>(
+//!     pipelines: &RenderPipelines<K>,
+//!     key: K,
+//!     pass: &mut wgpu::RenderPass<'_>,
+//! ) -> Result<(), Error> {
+//!     if let Some(pick) = pipelines.get(key)?.ready() {
+//!         pick.bind(pass);
+//!         pass.draw(0..3, 0..1);
+//!     }
+//!     Ok(())
+//! }
+//! ```
+//!
+//! `docs/runtime.md` in drift's repository is the manual.
+
+#![cfg_attr(
+    target_family = "wasm",
+    allow(clippy::arc_with_non_send_sync, reason = "wgpu's types are `Send` on other targets")
+)]
+
+mod compiler;
+mod device;
+mod error;
+mod file;
+mod group;
+mod pipelines;
+mod schedule;
+mod shader;
+mod state;
+mod table;
+mod warmup;
+
+pub use compiler::{Compiler, CompilerBuilder, Stats};
+pub use device::fit::StepDown;
+pub use drift_types as types;
+pub use drift_types::table::{KeyError, TableError};
+pub use error::Error;
+pub use group::{Group, NamedGroup, UntypedGroup};
+pub use pipelines::pick::{Pick, Policy, Source, Status, all_or_none};
+pub use pipelines::vertex::VertexBuffer;
+pub use pipelines::{ComputePipelines, Pipelines, RenderPipelines};
+pub use shader::{Key, Shader, UntypedKey, Variant};
+pub use state::{ComputeState, RenderState};
+pub use table::Table;
+pub use warmup::{Progress, Warmup};
+pub use wgpu;
+
+/// Includes the Rust that `drift_shaders::Build` wrote from the build script.
+///
+/// ```ignore
+/// mod shaders {
+///     drift_runtime::include_shaders!();
+/// }
+/// ```
+#[macro_export]
+macro_rules! include_shaders {
+    () => {
+        ::core::include!(::core::concat!(
+            ::core::env!("OUT_DIR", "`include_shaders!` needs a build script that runs drift"),
+            "/shaders.rs"
+        ));
+    };
+}
+
+/// What generated Rust calls. Users check that Rust in, so this only ever grows.
+#[doc(hidden)]
+pub mod __generated {
+    pub use crate::group::Resources;
+    pub use crate::shader::{display_key, set_feature};
+    pub use crate::table::Embedded;
+}
+
+/// Locks a mutex whether or not a thread panicked with it: what the crate keeps under a lock is
+/// whole between any two statements that can panic.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

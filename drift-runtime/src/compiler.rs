@@ -1,0 +1,332 @@
+//! The compiler: one for a device, shared by every table.
+
+use crate::device::Device;
+use crate::pipelines::recipe::Recipe;
+use crate::pipelines::registry::{Entry, Family, Registry};
+use crate::schedule::{Scheduler, Workers};
+use crate::state::State;
+use crate::{
+    ComputePipelines, ComputeState, Error, Key, NamedGroup, Pipelines, Policy, RenderPipelines,
+    RenderState, Shader, StepDown, Table, Warmup, lock,
+};
+use drift_types::table::GroupLayout;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+const DEFAULT_BUDGET: Duration = Duration::from_millis(4);
+const MOST_DEFAULT_WORKERS: usize = 8;
+
+/// Compiles and keeps the pipelines of any number of tables, for one device.
+///
+/// Clones are cheap, and are the same compiler. It ends with the last clone, [`Pipelines`] or
+/// [`Warmup`]: what is queued is abandoned, compiles that have started finish, and the disk cache
+/// is saved.
+#[derive(Clone)]
+pub struct Compiler {
+    pub(crate) shared: Arc<Shared>,
+}
+
+pub(crate) struct Shared {
+    /// First, so that the workers have stopped when the device saves its cache.
+    pub workers: Workers<Recipe>,
+    pub scheduler: Arc<Scheduler<Recipe>>,
+    pub device: Arc<Device>,
+    pub registry: Mutex<Registry>,
+    pub budget: Duration,
+    pub substituted: AtomicU64,
+    pub skipped: AtomicU64,
+    policy: AtomicU8,
+    has_begun_a_frame: AtomicBool,
+}
+
+impl Shared {
+    pub fn policy(&self) -> Policy {
+        match self.policy.load(Relaxed) {
+            n if n == Policy::Wait as u8 => Policy::Wait,
+            n if n == Policy::Skip as u8 => Policy::Skip,
+            _ => Policy::Substitute,
+        }
+    }
+
+    /// Whether a queued job would wait for ever: there are no workers, and the application does
+    /// not call `begin_frame`.
+    pub fn nothing_else_compiles(&self) -> bool {
+        self.workers.count() == 0 && !self.has_begun_a_frame.load(Relaxed)
+    }
+
+    pub fn entry<'a>(&self, family: &'a Family, key: u128) -> Result<&'a Entry, Error> {
+        if let Some(entry) = family.entries.get(key) {
+            return Ok(entry);
+        }
+        // Held until the entry is in the map, so that a reload cannot miss it.
+        let mut registry = lock(&self.registry);
+        Ok(family.entries.insert(key, registry.entry(family, key)?))
+    }
+}
+
+/// The settings of a [`Compiler`], from [`Compiler::builder`].
+#[derive(Debug)]
+#[must_use]
+pub struct CompilerBuilder {
+    device: wgpu::Device,
+    downlevel: wgpu::DownlevelFlags,
+    workers: Option<usize>,
+    budget: Duration,
+    cache_dir: Option<PathBuf>,
+    tables: Vec<Table>,
+}
+
+impl CompilerBuilder {
+    /// How many threads compile. The default is one less than the cores, from 1 to 8. With 0,
+    /// [`Compiler::begin_frame`] compiles instead. GL and wasm always have 0.
+    pub fn with_workers(mut self, workers: usize) -> Self {
+        self.workers = Some(workers);
+        self
+    }
+
+    /// With no workers, how long [`Compiler::begin_frame`] goes on starting compiles. It always
+    /// starts one, and cannot cut one short. The default is 4 ms.
+    pub fn with_budget(mut self, budget: Duration) -> Self {
+        self.budget = budget;
+        self
+    }
+
+    /// Keeps wgpu's pipeline cache in this folder, if the device has `Features::PIPELINE_CACHE`.
+    ///
+    /// The driver trusts the cache, so use a folder that only this user can write to. A cache that
+    /// is damaged or cannot be written costs time and nothing else.
+    pub fn with_cache_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.cache_dir = Some(folder.into());
+        self
+    }
+
+    /// Fits a table to the device when the compiler is built, rather than when it is first used.
+    /// Tables named here step their shared features down together.
+    pub fn with_table(mut self, table: &Table) -> Self {
+        self.tables.push(table.clone());
+        self
+    }
+
+    /// Starts the compiler.
+    pub fn build(self) -> Compiler {
+        let device = Arc::new(Device::new(self.device, self.downlevel, self.cache_dir.as_deref()));
+        let spare_cores = || std::thread::available_parallelism().map_or(1, |n| n.get() - 1);
+        let workers = match device.backend {
+            // GL compiles under the lock that submitting needs, and panics a thread that waits long.
+            wgpu::Backend::Gl => 0,
+            _ => self.workers.unwrap_or_else(|| spare_cores().clamp(1, MOST_DEFAULT_WORKERS)),
+        };
+        let mut registry = Registry::new(device.clone());
+        // A table that cannot be read says so when it is used.
+        registry.fit.add(self.tables.iter().filter_map(|table| table.contents().ok()));
+        let scheduler = Scheduler::new();
+        Compiler {
+            shared: Arc::new(Shared {
+                workers: Workers::spawn(&scheduler, workers),
+                scheduler,
+                device,
+                registry: Mutex::new(registry),
+                budget: self.budget,
+                substituted: AtomicU64::new(0),
+                skipped: AtomicU64::new(0),
+                policy: AtomicU8::new(Policy::default() as u8),
+                has_begun_a_frame: AtomicBool::new(false),
+            }),
+        }
+    }
+}
+
+/// Counts and times since the compiler was built, for an overlay.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Threads that compile. With 0, [`Compiler::begin_frame`] does.
+    pub workers: usize,
+    /// Pipelines that are queued or being compiled.
+    pub pending: usize,
+    /// Pipelines that compiled.
+    pub compiled: usize,
+    /// Pipelines that did not.
+    pub failed: usize,
+    /// Shader modules that have been parsed.
+    pub modules: usize,
+    /// Requests that were given a substitute.
+    pub substituted: u64,
+    /// Requests that were given nothing.
+    pub skipped: u64,
+    /// The time of all compiles, summed over the threads.
+    pub compile_time: Duration,
+    /// The time of the slowest compile.
+    pub longest_compile: Duration,
+    /// How many bytes of the disk cache were loaded.
+    pub cache_bytes_loaded: usize,
+}
+
+impl Compiler {
+    /// A compiler with the default settings. `device` must come from `adapter`.
+    pub fn new(adapter: &wgpu::Adapter, device: &wgpu::Device) -> Self {
+        Self::builder(adapter, device).build()
+    }
+
+    /// Starts the settings of a compiler. `device` must come from `adapter`.
+    pub fn builder(adapter: &wgpu::Adapter, device: &wgpu::Device) -> CompilerBuilder {
+        CompilerBuilder {
+            device: device.clone(),
+            downlevel: adapter.get_downlevel_capabilities().flags,
+            workers: None,
+            budget: DEFAULT_BUDGET,
+            cache_dir: None,
+            tables: Vec::new(),
+        }
+    }
+
+    /// The device that it compiles for.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.shared.device.raw
+    }
+
+    /// The render pipelines of `shader` in `state`. Nothing is compiled yet, and whatever is wrong
+    /// with either is reported when a key is asked for.
+    pub fn render<K: Key>(&self, shader: &Shader<K>, state: RenderState) -> RenderPipelines<K> {
+        self.pipelines(shader, state.0)
+    }
+
+    /// The compute pipelines of `shader` in `state`, as for [`Self::render`].
+    pub fn compute<K: Key>(&self, shader: &Shader<K>, state: ComputeState) -> ComputePipelines<K> {
+        self.pipelines(shader, state.0)
+    }
+
+    /// Call it once a frame. With no workers, as on GL and the web, it compiles queued pipelines
+    /// within the [budget](CompilerBuilder::with_budget); otherwise it costs nothing.
+    ///
+    /// Until the first call, a compiler with no workers treats every policy as [`Policy::Wait`], so
+    /// that a program that never calls it still draws.
+    pub fn begin_frame(&self) {
+        self.shared.has_begun_a_frame.store(true, Relaxed);
+        self.shared.scheduler.poll_checks();
+        if self.shared.workers.count() == 0 {
+            self.shared.scheduler.run_for(self.shared.budget);
+        }
+    }
+
+    /// What [`Pipelines::get`] does when a pipeline is not ready.
+    pub fn policy(&self) -> Policy {
+        self.shared.policy()
+    }
+
+    /// Changes [`Self::policy`], which starts as [`Policy::Substitute`].
+    pub fn set_policy(&self, policy: Policy) {
+        self.shared.policy.store(policy as u8, Relaxed);
+    }
+
+    /// Changes whenever a pipeline lands. Read it before recording a render bundle, and record the
+    /// bundle again when it differs.
+    pub fn generation(&self) -> u64 {
+        self.shared.scheduler.generation()
+    }
+
+    /// Everything that is queued or being compiled now, to wait for or to show the progress of.
+    pub fn ready(&self) -> Warmup {
+        Warmup::of(&self.shared, self.shared.scheduler.unfinished())
+    }
+
+    /// The key that is drawn on this device when `key` is asked for: its optional features stepped
+    /// down to what there is room for.
+    pub fn fit<K: Key>(&self, shader: &Shader<K>, key: K) -> Result<K, Error> {
+        let shader = shader.open()?;
+        let fit = &mut lock(&self.shared.registry).fit;
+        fit.add([&shader.contents]);
+        fit.step_down(shader.id(), &shader, key.to_bits()).map(K::from_bits)
+    }
+
+    /// The optional features that have stepped down, in the tables that have been fitted so far.
+    pub fn step_downs(&self) -> Vec<StepDown> {
+        lock(&self.shared.registry).fit.step_downs.clone()
+    }
+
+    /// Makes a bind group of a named group. It serves every shader that lists the group.
+    pub fn bind_group<G: NamedGroup>(&self, group: &G) -> Result<wgpu::BindGroup, Error> {
+        let (subject, layout, raw) = self.named_group::<G>()?;
+        let table = &G::table().contents()?.table;
+        crate::group::create(&self.shared.device, &subject, table, &layout, &raw, group)
+    }
+
+    /// The layout of a named group.
+    pub fn layout<G: NamedGroup>(&self) -> Result<wgpu::BindGroupLayout, Error> {
+        Ok(self.named_group::<G>()?.2)
+    }
+
+    /// The compiles that have failed since the last call. Each is also logged, once.
+    pub fn take_failures(&self) -> Vec<Error> {
+        self.shared.scheduler.take_failures()
+    }
+
+    /// Counts and times.
+    pub fn stats(&self) -> Stats {
+        let shared = &*self.shared;
+        let tally = shared.scheduler.tally();
+        let registry = lock(&shared.registry);
+        Stats {
+            workers: shared.workers.count(),
+            pending: tally.pending,
+            compiled: tally.compiled,
+            failed: tally.failed,
+            modules: registry.modules.values().filter(|m| m.parsed.get().is_some()).count(),
+            substituted: shared.substituted.load(Relaxed),
+            skipped: shared.skipped.load(Relaxed),
+            compile_time: tally.total_time,
+            longest_compile: tally.longest_time,
+            cache_bytes_loaded: shared.device.cache.as_ref().map_or(0, |cache| cache.loaded),
+        }
+    }
+
+    /// Writes the [disk cache](CompilerBuilder::with_cache_dir) now, as after a warm-up. It does
+    /// nothing if there is none.
+    pub fn save_cache(&self) -> std::io::Result<()> {
+        self.shared.device.cache.as_ref().map_or(Ok(()), |cache| cache.save())
+    }
+
+    /// Tells the compiler that its device is lost: every pipeline that is not ready fails with
+    /// [`Error::DeviceLost`], and whoever waits for one returns.
+    ///
+    /// wgpu has one device-lost callback, which is the application's, so drift does not find out by
+    /// itself. To go on, build a compiler on a new device and [replay](Self::replay) this one's
+    /// [usage](Self::usage).
+    pub fn device_lost(&self) {
+        self.shared.scheduler.lose_device();
+        if let Some(cache) = &self.shared.device.cache {
+            cache.abandon();
+        }
+    }
+
+    fn pipelines<K: Key, P>(&self, shader: &Shader<K>, state: State) -> Pipelines<K, P> {
+        let family = lock(&self.shared.registry).family(shader.open(), state);
+        Pipelines::new(self.shared.clone(), family)
+    }
+
+    fn named_group<G: NamedGroup>(
+        &self,
+    ) -> Result<(String, GroupLayout, wgpu::BindGroupLayout), Error> {
+        let contents = G::table().contents()?;
+        let subject = format!("the group `{}`", G::NAME);
+        let unknown = |cause: String| Error::Bind { group: subject.clone(), cause };
+        let group = contents.table.groups.iter().find(|group| group.name == G::NAME);
+        let group = group.ok_or_else(|| unknown("the table has no such group".into()))?;
+
+        let registry = &mut *lock(&self.shared.registry);
+        registry.fit.add([contents]);
+        let layout = contents.table.named_layout(group, &|f| registry.fit.ceiling(None, f));
+        let layout = layout.map_err(|conflict| unknown(conflict.to_string()))?;
+        let raw = registry.layouts.group(&subject, &layout)?;
+        Ok((subject, layout, raw))
+    }
+}
+
+impl std::fmt::Debug for Compiler {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Compiler").field("stats", &self.stats()).finish_non_exhaustive()
+    }
+}

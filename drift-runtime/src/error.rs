@@ -1,0 +1,104 @@
+//! Everything that can go wrong at run time.
+
+use crate::{KeyError, TableError};
+
+/// Why a request cannot be met.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The table's bytes cannot be read.
+    #[error(transparent)]
+    Table(#[from] TableError),
+    /// The table has no shader of this name.
+    #[error("the table has no shader `{name}`; it has: {}", list(known))]
+    #[non_exhaustive]
+    UnknownShader {
+        /// The name that was given.
+        name: String,
+        /// The table's shaders.
+        known: Vec<String>,
+    },
+    /// The key names no variant.
+    #[error("shader `{shader}`: {cause}")]
+    #[non_exhaustive]
+    Key {
+        /// The shader's name.
+        shader: String,
+        /// What is wrong with the key.
+        cause: KeyError,
+    },
+    /// The state does not suit the variant: an entry point, an override or a vertex attribute is
+    /// missing or wrong.
+    #[error("shader `{shader}` ({key}) cannot use the state `{state}`: {cause}")]
+    #[non_exhaustive]
+    State {
+        /// The shader's name.
+        shader: String,
+        /// The key, as text.
+        key: String,
+        /// The state's name.
+        state: String,
+        /// What does not suit.
+        cause: String,
+    },
+    /// The device lacks a limit or a capability, and stepping down does not help.
+    #[error("{what} does not fit this device: {cause}")]
+    #[non_exhaustive]
+    DoesNotFit {
+        /// The variant, group or buffer.
+        what: String,
+        /// What is short, with the numbers.
+        cause: String,
+    },
+    /// wgpu or the driver refused the pipeline, or panicked on it.
+    #[error("shader `{shader}` ({key}) failed to compile for the state `{state}`: {cause}")]
+    #[non_exhaustive]
+    Compile {
+        /// The shader's name.
+        shader: String,
+        /// The key that first asked for the pipeline, as text.
+        key: String,
+        /// The state's name.
+        state: String,
+        /// What wgpu said.
+        cause: String,
+    },
+    /// [`Compiler::device_lost`](crate::Compiler::device_lost) was called before the pipeline was
+    /// ready.
+    #[error("the device was lost")]
+    DeviceLost,
+    /// A resource of a bind group is missing or of the wrong kind.
+    #[error("cannot bind {group}: {cause}")]
+    #[non_exhaustive]
+    Bind {
+        /// Which group it is.
+        group: String,
+        /// What is wrong, with the binding's name.
+        cause: String,
+    },
+    /// The instance was removed, or belongs to another buffer.
+    #[error("the instance is not in this buffer")]
+    UnknownInstance,
+    /// Some text is not a usage file that this release can read.
+    #[error("line {line} of the usage file: {cause}")]
+    #[non_exhaustive]
+    Usage {
+        /// The line's number, from 1.
+        line: usize,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A replacement table differs in something that the running program was compiled against.
+    #[error("the new table needs new Rust, so rebuild and restart: {cause}")]
+    #[non_exhaustive]
+    NeedsRebuild {
+        /// What changed.
+        cause: String,
+    },
+}
+
+/// Names for a message, quoted and in order.
+pub(crate) fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let quoted: Vec<_> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
+    if quoted.is_empty() { "none".into() } else { quoted.join(", ") }
+}

@@ -1,0 +1,28 @@
+//! Replacing a file in one step.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Writes `bytes` beside `path` and renames them over it, so that any reader, in this process or
+/// another, sees a whole file. Missing folders are made.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    static WRITES: AtomicU64 = AtomicU64::new(0);
+
+    // `process::id` panics where there are no processes.
+    if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+        return Err(io::ErrorKind::Unsupported.into());
+    }
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder)?;
+    }
+    let unique = format!("{}-{}.tmp", std::process::id(), WRITES.fetch_add(1, Ordering::Relaxed));
+    let draft = path.with_added_extension(unique);
+    let written = std::fs::File::create(&draft).and_then(|mut file| {
+        file.write_all(bytes)?;
+        file.sync_data()
+    });
+    written.and_then(|()| std::fs::rename(&draft, path)).inspect_err(|_| {
+        let _ = std::fs::remove_file(&draft);
+    })
+}

@@ -1,0 +1,154 @@
+//! Compiling one pipeline: the only slow work in the crate.
+
+use super::vertex::VertexBuffer;
+use crate::device::{Device, scope};
+use crate::schedule::{Check, Task};
+use crate::state::FixedFunction;
+use crate::table::ShaderRef;
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+#[derive(Debug)]
+pub(crate) enum Pipeline {
+    Render(wgpu::RenderPipeline),
+    Compute(wgpu::ComputePipeline),
+}
+
+/// A text, parsed by the first job that needs it.
+pub(crate) struct Module {
+    pub hash: u64,
+    pub shader: ShaderRef,
+    pub text: u32,
+    pub parsed: OnceLock<wgpu::ShaderModule>,
+}
+
+impl PartialEq for Module {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+    }
+}
+
+impl Eq for Module {}
+
+impl Hash for Module {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.hash.hash(hasher);
+    }
+}
+
+/// One stage of a pipeline.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct StagePlan {
+    pub module: Arc<Module>,
+    pub entry: String,
+    /// Each pipeline constant, with the bits of its value.
+    pub constants: Vec<(String, u64)>,
+}
+
+/// All that decides a pipeline. Requests with equal plans share one.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Plan {
+    pub layout: wgpu::PipelineLayout,
+    /// The vertex or compute stage.
+    pub first: StagePlan,
+    pub fragment: Option<StagePlan>,
+    pub vertex_buffers: Vec<Option<VertexBuffer>>,
+    /// `None` for a compute pipeline.
+    pub fixed: Option<FixedFunction>,
+}
+
+/// A plan, and the device to carry it out on.
+pub(crate) struct Recipe {
+    pub device: Arc<Device>,
+    pub label: String,
+    pub plan: Arc<Plan>,
+}
+
+impl Task for Recipe {
+    type Output = Pipeline;
+
+    fn run(self) -> (Pipeline, Check) {
+        let (pipeline, error) = scope::catch(&self.device.raw, || self.create());
+        let stages = [Some(&self.plan.first), self.plan.fragment.as_ref()].into_iter().flatten();
+        let mut modules: Vec<_> = stages.filter_map(|s| s.module.parsed.get().cloned()).collect();
+        modules.dedup();
+        let check = async move {
+            let Some(mut cause) = error.await else { return Ok(()) };
+            // wgpu's error says only that a module is invalid. The module knows why.
+            for module in modules {
+                for message in module.get_compilation_info().await.messages {
+                    if message.message_type == wgpu::CompilationMessageType::Error {
+                        cause = format!("{cause}\n{}", message.message.trim_end());
+                    }
+                }
+            }
+            Err(cause)
+        };
+        (pipeline, Box::pin(check))
+    }
+}
+
+impl Recipe {
+    fn create(&self) -> Pipeline {
+        let (device, plan) = (&self.device.raw, &*self.plan);
+        let cache = self.device.cache.as_ref().map(|cache| &cache.raw);
+        let first_constants = constants(&plan.first);
+        let Some(fixed) = &plan.fixed else {
+            return Pipeline::Compute(device.create_compute_pipeline(
+                &wgpu::ComputePipelineDescriptor {
+                    label: Some(&self.label),
+                    layout: Some(&plan.layout),
+                    module: self.module(&plan.first),
+                    entry_point: Some(&plan.first.entry),
+                    compilation_options: options(&first_constants),
+                    cache,
+                },
+            ));
+        };
+        let fragment_constants = plan.fragment.as_ref().map(constants).unwrap_or_default();
+        let buffers: Vec<_> = plan
+            .vertex_buffers
+            .iter()
+            .map(|slot| slot.as_ref().map(VertexBuffer::layout))
+            .collect();
+        Pipeline::Render(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&self.label),
+            layout: Some(&plan.layout),
+            vertex: wgpu::VertexState {
+                module: self.module(&plan.first),
+                entry_point: Some(&plan.first.entry),
+                compilation_options: options(&first_constants),
+                buffers: &buffers,
+            },
+            fragment: plan.fragment.as_ref().map(|stage| wgpu::FragmentState {
+                module: self.module(stage),
+                entry_point: Some(&stage.entry),
+                compilation_options: options(&fragment_constants),
+                targets: &fixed.targets,
+            }),
+            primitive: fixed.primitive,
+            depth_stencil: fixed.depth_stencil.clone(),
+            multisample: fixed.multisample,
+            multiview_mask: fixed.multiview_mask,
+            cache,
+        }))
+    }
+
+    fn module<'a>(&self, stage: &'a StagePlan) -> &'a wgpu::ShaderModule {
+        let Module { shader, text, parsed, .. } = &*stage.module;
+        parsed.get_or_init(|| {
+            self.device.raw.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: Some(&shader.name),
+                source: wgpu::ShaderSource::Wgsl(shader.table().wgsl(shader, *text).into()),
+            })
+        })
+    }
+}
+
+fn constants(stage: &StagePlan) -> Vec<(&str, f64)> {
+    stage.constants.iter().map(|(name, bits)| (name.as_str(), f64::from_bits(*bits))).collect()
+}
+
+fn options<'a>(constants: &'a [(&'a str, f64)]) -> wgpu::PipelineCompilationOptions<'a> {
+    wgpu::PipelineCompilationOptions { constants, ..Default::default() }
+}

@@ -1,0 +1,140 @@
+//! Checks a key and a state against a variant's reflection, before anything is compiled.
+
+use super::vertex::{self, VertexBuffer};
+use crate::Error;
+use crate::error::list;
+use crate::schedule::Label;
+use crate::state::State;
+use crate::table::{ShaderRef, constant_name};
+use drift_types::reflect::{EntryPoint, Stage};
+use drift_types::table::{Key, Program};
+
+/// A variant or a stand-in, in a state.
+pub(crate) struct Request<'a> {
+    pub shader: &'a ShaderRef,
+    pub state: &'a State,
+    /// The key after any step down.
+    pub key: Key,
+    pub program: Program,
+}
+
+/// An entry point, and the text that holds it.
+#[derive(Clone, Copy)]
+pub(crate) struct Chosen<'a> {
+    pub text: u32,
+    pub entry: &'a EntryPoint,
+}
+
+/// The stages of a pipeline.
+pub(crate) struct Stages<'a> {
+    /// The vertex or compute stage.
+    pub first: Chosen<'a>,
+    pub fragment: Option<Chosen<'a>>,
+}
+
+impl<'a> Stages<'a> {
+    pub fn entries(&self) -> Vec<&'a EntryPoint> {
+        [Some(self.first), self.fragment].into_iter().flatten().map(|stage| stage.entry).collect()
+    }
+}
+
+impl<'a> Request<'a> {
+    pub fn label(&self) -> Label {
+        Label {
+            shader: self.shader.name.clone(),
+            key: self.shader.features.describe(self.key),
+            state: self.state.name.clone(),
+        }
+    }
+
+    /// Names the variant in a message.
+    pub fn subject(&self) -> String {
+        format!("shader `{}` ({})", self.shader.name, self.shader.features.describe(self.key))
+    }
+
+    pub fn unsuited(&self, cause: String) -> Error {
+        let Label { shader, key, state } = self.label();
+        Error::State { shader, key, state, cause }
+    }
+
+    pub fn stages(&self) -> Result<Stages<'a>, Error> {
+        let (state, program) = (self.state, self.program);
+        let (stage, text) = match state.is_compute {
+            true => (Stage::Compute, program.text),
+            false => (Stage::Vertex, program.vertex_text.unwrap_or(program.text)),
+        };
+        let first = self.choose(stage, text, state.entry.as_deref())?;
+        let first = first.ok_or_else(|| self.unsuited(format!("it has no {stage} entry point")))?;
+        let fragment = match state.is_compute || state.without_fragment {
+            true => None,
+            false => self.choose(Stage::Fragment, program.text, state.fragment_entry.as_deref())?,
+        };
+        if fragment.is_none() && state.fixed.targets.iter().any(Option::is_some) {
+            return Err(self.unsuited("there are colour targets but no fragment stage".into()));
+        }
+        Ok(Stages { first, fragment })
+    }
+
+    /// The state's vertex buffers, less what `stages` do not read.
+    pub fn vertex_buffers(&self, stages: &Stages<'_>) -> Result<Vec<Option<VertexBuffer>>, Error> {
+        vertex::select(&self.state.vertex_buffers, &stages.first.entry.inputs)
+            .map_err(|cause| self.unsuited(cause))
+    }
+
+    /// The pipeline constants of `text`: the key's, then the state's.
+    pub fn constants(&self, text: u32) -> Vec<(String, u64)> {
+        let features = self.shader.feature_constants(text, self.key).into_iter();
+        let plain = self.shader.overrides_of(text).filter_map(|declared| {
+            Some((constant_name(declared), *self.state.overrides.get(&declared.name)?))
+        });
+        features.map(|(name, value)| (name, value.to_bits())).chain(plain).collect()
+    }
+
+    /// Refuses an override that no variant could take, which is likely to be misspelt.
+    pub fn check_overrides(&self) -> Result<(), Error> {
+        if self.state.overrides.is_empty() {
+            return Ok(());
+        }
+        let shader = self.shader;
+        let is_feature = |name: &str| shader.features.feature(name).is_some_and(|f| f.is_override);
+        let declared = shader.interfaces.iter().flat_map(|interface| &interface.overrides);
+        let known: std::collections::BTreeSet<_> = declared
+            .map(|&index| shader.table().overrides[index as usize].name.as_str())
+            .filter(|name| !is_feature(name))
+            .collect();
+        for (name, &bits) in &self.state.overrides {
+            let cause = if is_feature(name) {
+                format!("`{name}` is a feature: set it in the key")
+            } else if !known.contains(name.as_str()) {
+                format!("there is no override `{name}`; the overrides are: {}", list(&known))
+            } else if !f64::from_bits(bits).is_finite() {
+                format!("the override `{name}` is {}", f64::from_bits(bits))
+            } else {
+                continue;
+            };
+            return Err(self.unsuited(cause));
+        }
+        Ok(())
+    }
+
+    /// The entry point called `name`, or else the stage's only one.
+    fn choose(
+        &self,
+        stage: Stage,
+        text: u32,
+        name: Option<&str>,
+    ) -> Result<Option<Chosen<'a>>, Error> {
+        let entries = self.shader.entries_of(text).map(|e| self.shader.table().entry_point(e));
+        let entries: Vec<_> = entries.filter(|entry| entry.stage == stage).collect();
+        let known = || list(entries.iter().map(|entry| &entry.name));
+        let entry = match (name, &entries[..]) {
+            (None, []) => return Ok(None),
+            (None, [only]) => Ok(only),
+            (None, _) => Err(format!("choose one of its {stage} entry points: {}", known())),
+            (Some(name), _) => entries.iter().find(|entry| entry.name == name).ok_or_else(|| {
+                format!("it has no {stage} entry point `{name}`; it has: {}", known())
+            }),
+        };
+        entry.map(|&entry| Some(Chosen { text, entry })).map_err(|cause| self.unsuited(cause))
+    }
+}

@@ -1,0 +1,71 @@
+//! The threads that run a scheduler's jobs.
+
+use super::{Scheduler, Task};
+use crate::lock;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+/// Dropping them abandons the queue, and waits only for the jobs that have started: a process that
+/// exits while a thread is inside the driver's compiler can crash.
+pub(crate) struct Workers<T: Task> {
+    scheduler: Arc<Scheduler<T>>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+impl<T: Task + 'static> Workers<T> {
+    /// Starts up to `count` threads: fewer if the system refuses.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn spawn(scheduler: &Arc<Scheduler<T>>, count: usize) -> Self
+    where
+        T: Send,
+        T::Output: Send + Sync,
+    {
+        /// Parsing a large shader can overflow the default stack.
+        const STACK_BYTES: usize = 16 << 20;
+
+        let spawn = |index| {
+            let scheduler = scheduler.clone();
+            let thread = std::thread::Builder::new().name(format!("drift-{index}"));
+            let spawned = thread.stack_size(STACK_BYTES).spawn(move || work(&scheduler));
+            spawned.inspect_err(|error| log::warn!("cannot start a worker: {error}")).ok()
+        };
+        Self { scheduler: scheduler.clone(), threads: (0..count).map_while(spawn).collect() }
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn spawn(scheduler: &Arc<Scheduler<T>>, _count: usize) -> Self {
+        Self { scheduler: scheduler.clone(), threads: Vec::new() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.threads.len()
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn work<T: Task>(scheduler: &Scheduler<T>) {
+    let mut queues = lock(&scheduler.queues);
+    while !queues.closed {
+        queues = match queues.claim_next() {
+            Some(claim) => {
+                drop(queues);
+                scheduler.run(claim);
+                lock(&scheduler.queues)
+            }
+            None => scheduler.queued.wait(queues).unwrap_or_else(|poison| poison.into_inner()),
+        };
+    }
+}
+
+impl<T: Task> Drop for Workers<T> {
+    fn drop(&mut self) {
+        lock(&self.scheduler.queues).closed = true;
+        self.scheduler.queued.notify_all();
+        for thread in self.threads.drain(..) {
+            // A future that a worker wakes can drop the compiler on that worker.
+            if thread.thread().id() != std::thread::current().id() {
+                let _ = thread.join();
+            }
+        }
+    }
+}

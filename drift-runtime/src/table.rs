@@ -1,0 +1,189 @@
+//! Tables: embedded in the program, or loaded while it runs.
+
+use crate::{Error, Shader, TableError, UntypedKey};
+use drift_types::table as stored;
+use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+/// Every variant of a manifest's shaders. Clones are cheap, and are the same table.
+///
+/// Generated Rust embeds one as `TABLE`, which is decoded when it is first used.
+#[derive(Clone)]
+pub struct Table(Storage);
+
+#[derive(Clone)]
+enum Storage {
+    Embedded(&'static Embedded),
+    Loaded(Arc<Contents>),
+}
+
+impl Table {
+    /// Reads the bytes of a `shaders.drift` file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, TableError> {
+        Ok(Self(Storage::Loaded(Contents::new(stored::Table::from_bytes(bytes)?, &[]))))
+    }
+
+    /// The shader of that name.
+    pub fn shader(&self, name: &str) -> Result<Shader<UntypedKey>, Error> {
+        self.contents()?.find(name)?;
+        Ok(Shader::loaded(self.clone(), name))
+    }
+
+    /// Every shader, by name.
+    pub fn shaders(&self) -> Result<Vec<Shader<UntypedKey>>, Error> {
+        let shaders = &self.contents()?.table.shaders;
+        Ok(shaders.iter().map(|shader| Shader::loaded(self.clone(), &shader.name)).collect())
+    }
+
+    pub(crate) fn contents(&self) -> Result<&Arc<Contents>, TableError> {
+        match &self.0 {
+            Storage::Loaded(contents) => Ok(contents),
+            Storage::Embedded(embedded) => embedded.contents(),
+        }
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names =
+            self.contents().map(|c| Vec::from_iter(c.table.shaders.iter().map(|s| &s.name)));
+        f.debug_tuple("Table").field(&names).finish()
+    }
+}
+
+/// The bytes of a table in the program, and what they decode to.
+pub struct Embedded {
+    bytes: &'static [u8],
+    key_fingerprint: u32,
+    libraries: &'static [&'static Table],
+    contents: OnceLock<Result<Arc<Contents>, TableError>>,
+}
+
+impl Embedded {
+    /// `key_fingerprint` is that of the table from which the Rust was generated. `libraries` are
+    /// the tables with which it shares features or groups.
+    pub const fn new(
+        bytes: &'static [u8],
+        key_fingerprint: u32,
+        libraries: &'static [&'static Table],
+    ) -> Self {
+        Self { bytes, key_fingerprint, libraries, contents: OnceLock::new() }
+    }
+
+    /// The table.
+    pub const fn table(&'static self) -> Table {
+        Table(Storage::Embedded(self))
+    }
+
+    /// One of its shaders.
+    pub const fn shader<K>(&'static self, name: &'static str) -> Shader<K> {
+        Shader::embedded(self.table(), name)
+    }
+
+    fn contents(&self) -> Result<&Arc<Contents>, TableError> {
+        let decode = || {
+            let table = stored::Table::from_bytes(self.bytes)?;
+            if table.key_fingerprint() != self.key_fingerprint {
+                return Err(TableError::Damaged("its features are not those of its Rust"));
+            }
+            Ok(Contents::new(table, self.libraries))
+        };
+        self.contents.get_or_init(decode).as_ref().map_err(Clone::clone)
+    }
+}
+
+/// Tells one decoded table from every other in the process.
+pub(crate) type TableId = u64;
+
+/// A decoded table.
+pub(crate) struct Contents {
+    pub id: TableId,
+    pub table: stored::Table,
+    pub libraries: &'static [&'static Table],
+    declaration_hashes: OnceLock<Vec<u64>>,
+}
+
+impl Contents {
+    pub fn new(table: stored::Table, libraries: &'static [&'static Table]) -> Arc<Self> {
+        static TABLES: AtomicU64 = AtomicU64::new(0);
+        let id = TABLES.fetch_add(1, Ordering::Relaxed);
+        Arc::new(Self { id, table, libraries, declaration_hashes: OnceLock::new() })
+    }
+
+    pub fn find(self: &Arc<Self>, name: &str) -> Result<ShaderRef, Error> {
+        let names = || self.table.shaders.iter().map(|shader| &shader.name);
+        match names().position(|known| known == name) {
+            Some(index) => Ok(ShaderRef { contents: self.clone(), index }),
+            None => {
+                Err(Error::UnknownShader { name: name.into(), known: names().cloned().collect() })
+            }
+        }
+    }
+
+    pub fn shaders(self: &Arc<Self>) -> impl Iterator<Item = ShaderRef> {
+        (0..self.table.shaders.len()).map(|index| ShaderRef { contents: self.clone(), index })
+    }
+}
+
+/// One shader of a decoded table.
+#[derive(Clone)]
+pub(crate) struct ShaderRef {
+    pub contents: Arc<Contents>,
+    pub index: usize,
+}
+
+impl std::ops::Deref for ShaderRef {
+    type Target = stored::Shader;
+
+    fn deref(&self) -> &stored::Shader {
+        &self.contents.table.shaders[self.index]
+    }
+}
+
+impl ShaderRef {
+    pub fn id(&self) -> (TableId, usize) {
+        (self.contents.id, self.index)
+    }
+
+    pub fn table(&self) -> &stored::Table {
+        &self.contents.table
+    }
+
+    pub fn key_error(&self, cause: stored::KeyError) -> Error {
+        Error::Key { shader: self.name.clone(), cause }
+    }
+
+    /// Identifies a text by what it says, in whichever table, without putting it together.
+    pub fn text_hash(&self, text: u32) -> u64 {
+        let hashes = self.contents.declaration_hashes.get_or_init(|| {
+            self.table().declarations.iter().map(|declaration| hash_all([declaration])).collect()
+        });
+        hash_all(self.declarations_of(text).map(|index| hashes[index as usize]))
+    }
+
+    /// The value of each override-mode feature that `text` reads, as wgpu takes them.
+    pub fn feature_constants(&self, text: u32, key: stored::Key) -> Vec<(String, f64)> {
+        let constant = |declared: &drift_types::reflect::Override| {
+            let feature = self.features.feature(&declared.name).filter(|f| f.is_override)?;
+            Some((constant_name(declared), feature.values.shader_value(feature.get(key)) as f64))
+        };
+        self.overrides_of(text).filter_map(constant).collect()
+    }
+
+    pub fn overrides_of(&self, text: u32) -> impl Iterator<Item = &drift_types::reflect::Override> {
+        self.interface(text).overrides.iter().map(|&index| &self.table().overrides[index as usize])
+    }
+}
+
+/// The name by which wgpu knows an override.
+pub(crate) fn constant_name(declared: &drift_types::reflect::Override) -> String {
+    declared.id.map_or_else(|| declared.name.clone(), |id| id.to_string())
+}
+
+fn hash_all(values: impl IntoIterator<Item = impl Hash>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    values.into_iter().for_each(|value| value.hash(&mut hasher));
+    hasher.finish()
+}

@@ -1,0 +1,126 @@
+//! Waiting for a set of pipelines.
+
+use crate::compiler::Shared;
+use crate::pipelines::recipe::Recipe;
+use crate::schedule::{Job, Priority};
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::Duration;
+use web_time::Instant;
+
+/// Pipelines that have been queued. They compile whether or not this is kept.
+///
+/// It is a future that works on any executor. With no workers, polling or waiting is what compiles.
+#[derive(Clone)]
+pub struct Warmup {
+    shared: Arc<Shared>,
+    jobs: Vec<Arc<Job<Recipe>>>,
+}
+
+/// How far a [`Warmup`] has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Pipelines that compiled.
+    pub compiled: usize,
+    /// Pipelines that did not.
+    pub failed: usize,
+    /// All of the pipelines.
+    pub total: usize,
+}
+
+impl Progress {
+    /// Whether every pipeline has compiled or failed.
+    pub fn is_finished(&self) -> bool {
+        self.compiled + self.failed == self.total
+    }
+
+    /// The finished share, from 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        if self.is_finished() {
+            1.0
+        } else {
+            (self.compiled + self.failed) as f32 / self.total as f32
+        }
+    }
+}
+
+impl Warmup {
+    pub(crate) fn of(shared: &Arc<Shared>, mut jobs: Vec<Arc<Job<Recipe>>>) -> Self {
+        jobs.sort_by_key(Arc::as_ptr);
+        jobs.dedup_by_key(|job| Arc::as_ptr(job));
+        Self { shared: shared.clone(), jobs }
+    }
+
+    pub(crate) fn queue<'a>(
+        shared: &Arc<Shared>,
+        jobs: impl IntoIterator<Item = (&'a Arc<Job<Recipe>>, Priority)>,
+    ) -> Self {
+        // Sorted, or an idle worker would start on a variant before the next stand-in is queued.
+        let mut jobs = Vec::from_iter(jobs);
+        jobs.sort_by_key(|&(_, priority)| priority as u8);
+        jobs.iter().for_each(|&(job, priority)| shared.scheduler.request(job, priority));
+        Self::of(shared, jobs.into_iter().map(|(job, _)| job.clone()).collect())
+    }
+
+    /// How far it has come.
+    pub fn progress(&self) -> Progress {
+        Progress {
+            compiled: self.jobs.iter().filter(|job| job.ready().is_some()).count(),
+            failed: self.jobs.iter().filter(|job| job.error().is_some()).count(),
+            total: self.jobs.len(),
+        }
+    }
+
+    /// Blocks until every pipeline has compiled or failed.
+    ///
+    /// A browser gives its verdicts only once control returns to it, so there this can return
+    /// before they are in. Await the warm-up instead.
+    pub fn wait(&self) -> Progress {
+        self.wait_until(None)
+    }
+
+    /// As [`Self::wait`], but gives up after `timeout`. With no workers, it overruns by the compile
+    /// that it has started.
+    pub fn wait_timeout(&self, timeout: Duration) -> Progress {
+        self.wait_until(Instant::now().checked_add(timeout))
+    }
+
+    fn wait_until(&self, deadline: Option<Instant>) -> Progress {
+        let scheduler = &self.shared.scheduler;
+        let compiles_here = self.shared.workers.count() == 0;
+        let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
+        for job in &self.jobs {
+            let unmade = || !job.is_finished() && job.unchecked().is_none();
+            while compiles_here && unmade() && has_time() && scheduler.run_next() {}
+            if !scheduler.wait(job, deadline) {
+                break;
+            }
+        }
+        scheduler.poll_checks();
+        self.progress()
+    }
+}
+
+impl Future for Warmup {
+    type Output = Progress;
+
+    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Progress> {
+        let Shared { scheduler, workers, budget, .. } = &*self.shared;
+        // Before looking, so that a job which finishes in between still wakes the task.
+        scheduler.watch(context.waker());
+        scheduler.poll_checks();
+        if workers.count() == 0 && !self.progress().is_finished() && scheduler.run_for(*budget) {
+            context.waker().wake_by_ref();
+        }
+        let progress = self.progress();
+        if progress.is_finished() { Poll::Ready(progress) } else { Poll::Pending }
+    }
+}
+
+impl std::fmt::Debug for Warmup {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Warmup").field(&self.progress()).finish()
+    }
+}
