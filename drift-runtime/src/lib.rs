@@ -42,6 +42,7 @@ mod schedule;
 mod shader;
 mod state;
 mod table;
+mod upload;
 mod warmup;
 
 pub use compiler::{Compiler, CompilerBuilder, Stats};
@@ -56,6 +57,7 @@ pub use pipelines::{ComputePipelines, Pipelines, RenderPipelines};
 pub use shader::{Key, Shader, UntypedKey, Variant};
 pub use state::{ComputeState, RenderState};
 pub use table::Table;
+pub use upload::{Instance, InstanceBuffer, Mark, UniformRing, Upload};
 pub use warmup::{Progress, Warmup};
 pub use wgpu;
 
