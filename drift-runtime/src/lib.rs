@@ -43,6 +43,7 @@ mod shader;
 mod state;
 mod table;
 mod upload;
+mod usage;
 mod warmup;
 
 pub use compiler::{Compiler, CompilerBuilder, Stats};
@@ -58,6 +59,7 @@ pub use shader::{Key, Shader, UntypedKey, Variant};
 pub use state::{ComputeState, RenderState};
 pub use table::Table;
 pub use upload::{Instance, InstanceBuffer, Mark, UniformRing, Upload};
+pub use usage::{Replay, Skipped, Usage};
 pub use warmup::{Progress, Warmup};
 pub use wgpu;
 

@@ -1,0 +1,241 @@
+//! Recording which pipelines a run used, and warming them in the next.
+
+use crate::{Compiler, Error, Warmup, lock};
+use std::collections::BTreeSet;
+use std::fmt::{self, Write};
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+
+const HEADER: &str = "drift-usage";
+const VERSION: u32 = 1;
+
+/// The shaders, states and keys that draws have asked for, by name.
+///
+/// `Display` and `FromStr` write and read the text of a usage file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Usage(BTreeSet<Line>);
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Line {
+    shader: String,
+    state: String,
+    key: String,
+}
+
+impl Usage {
+    /// Reads a usage file. One that does not exist is empty, as on a first run.
+    pub fn load(path: impl AsRef<Path>) -> std::io::Result<Self> {
+        use std::io::{Error, ErrorKind};
+        match std::fs::read_to_string(path) {
+            Ok(text) => text.parse().map_err(|error| Error::new(ErrorKind::InvalidData, error)),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Replaces the file at `path` in one step.
+    pub fn save(&self, path: impl AsRef<Path>) -> std::io::Result<()> {
+        crate::file::replace(path.as_ref(), self.to_string().as_bytes())
+    }
+
+    /// Adds the entries of `other`.
+    pub fn merge(&mut self, other: &Self) {
+        self.0.extend(other.0.iter().cloned());
+    }
+
+    /// How many entries there are.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether there are no entries.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{HEADER} {VERSION}")?;
+        self.0.iter().try_for_each(|line| writeln!(f, "{line}"))
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", Escaped(&self.shader), Escaped(&self.state), Escaped(&self.key))
+    }
+}
+
+impl std::str::FromStr for Usage {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let mut lines = BTreeSet::new();
+        let mut has_header = false;
+        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+            let wrong = |cause: String| Error::Usage { line: index + 1, cause };
+            let word =
+                |word| unescape(word).ok_or_else(|| wrong(format!("`{word}` is badly escaped")));
+            match *line.split_whitespace().collect::<Vec<_>>() {
+                [] => {}
+                [first, ..] if first.starts_with('#') => {}
+                [HEADER, version] if version.parse() == Ok(VERSION) => has_header = true,
+                [HEADER, version] => {
+                    let cause = format!("its version is {version}; this release reads {VERSION}");
+                    return Err(wrong(cause));
+                }
+                _ if !has_header => return Err(wrong(format!("expected `{HEADER} {VERSION}`"))),
+                [shader, state, key] => {
+                    lines.insert(Line {
+                        shader: word(shader)?,
+                        state: word(state)?,
+                        key: word(key)?,
+                    });
+                }
+                _ => return Err(wrong("expected a shader, a state and a key".into())),
+            }
+        }
+        Ok(Self(lines))
+    }
+}
+
+/// A name as one word.
+struct Escaped<'a>(&'a str);
+
+impl fmt::Display for Escaped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.is_empty() {
+            return f.write_char('%');
+        }
+        self.0.chars().try_for_each(|c| {
+            if c.is_whitespace() || c.is_control() || c == '%' || c == '#' {
+                c.encode_utf8(&mut [0; 4]).bytes().try_for_each(|byte| write!(f, "%{byte:02X}"))
+            } else {
+                f.write_char(c)
+            }
+        })
+    }
+}
+
+fn unescape(word: &str) -> Option<String> {
+    if word == "%" {
+        return Some(String::new());
+    }
+    let mut parts = word.split('%');
+    let mut bytes = Vec::from(parts.next()?);
+    for part in parts {
+        let (hex, rest) = part.split_at_checked(2)?;
+        bytes.push(u8::from_str_radix(hex, 16).ok()?);
+        bytes.extend(rest.bytes());
+    }
+    String::from_utf8(bytes).ok()
+}
+
+/// What [`Compiler::replay`] made of a usage file.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Replay {
+    /// The pipelines that were queued.
+    pub warmup: Warmup,
+    /// The entries that no longer exist.
+    pub skipped: Vec<Skipped>,
+}
+
+/// An entry of a usage file that could not be replayed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// Its line in the file.
+    pub entry: String,
+    /// Why it was skipped.
+    pub cause: String,
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "skipped `{}`: {}", self.entry, self.cause)
+    }
+}
+
+impl Compiler {
+    /// Every key that a draw has asked for so far. Keys that were only warmed are not in it.
+    pub fn usage(&self) -> Usage {
+        let mut lines = BTreeSet::new();
+        for family in lock(&self.shared.registry).families.values() {
+            let Ok(shader) = &family.shader else { continue };
+            let used = family.entries.iter().filter(|(_, entry)| entry.used.load(Relaxed));
+            lines.extend(used.map(|(key, _)| Line {
+                shader: shader.name.clone(),
+                state: family.state.name.clone(),
+                key: shader.features.describe(key),
+            }));
+        }
+        Usage(lines)
+    }
+
+    /// Warms what `usage` lists, stand-ins first. Call [`Self::render`] and [`Self::compute`]
+    /// before it: an entry is matched to them by the names of its shader and state.
+    pub fn replay(&self, usage: &Usage) -> Replay {
+        let families = Vec::from_iter(lock(&self.shared.registry).families.values().cloned());
+        let (mut jobs, mut skipped) = (Vec::new(), Vec::new());
+        for line in &usage.0 {
+            let mut cause = format!("no shader `{}` has a state `{}`", line.shader, line.state);
+            let queued_before = jobs.len();
+            for family in families.iter().filter(|family| family.state.name == line.state) {
+                let Some(shader) = family.shader.iter().find(|s| s.name == line.shader) else {
+                    continue;
+                };
+                let key = shader.features.parse(&line.key).map_err(|cause| shader.key_error(cause));
+                match key.and_then(|key| self.shared.entry(family, key)) {
+                    Ok(entry) => jobs.extend(entry.newest().warm_jobs()),
+                    Err(error) => cause = error.to_string(),
+                }
+            }
+            if jobs.len() == queued_before {
+                skipped.push(Skipped { entry: line.to_string(), cause });
+            }
+        }
+        skipped.iter().for_each(|skipped| log::warn!("usage file: {skipped}"));
+        Replay { warmup: Warmup::queue(&self.shared, jobs), skipped }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_name_survives_the_file() {
+        let names = ["", "%", "two words", "#1", "tab\tline\n", "ombre\u{a0}portée", HEADER];
+        let line =
+            |name: &str| Line { shader: name.into(), state: name.into(), key: "A,B=2".into() };
+        let usage = Usage(names.into_iter().map(line).collect());
+        assert_eq!(usage.to_string().parse(), Ok(usage));
+    }
+
+    #[test]
+    fn joined_files_read_as_their_merge() {
+        let (a, b) =
+            ("drift-usage 1\nlit a X\nlit a Y\n", "drift-usage 1\r\n# b\r\nlit a X\r\nsky b Z");
+        let mut merged: Usage = a.parse().unwrap();
+        merged.merge(&b.parse().unwrap());
+        assert_eq!(merged.to_string(), "drift-usage 1\nlit a X\nlit a Y\nsky b Z\n");
+        assert_eq!(format!("{a}{b}").parse(), Ok(merged));
+    }
+
+    #[test]
+    fn a_bad_file_names_its_line() {
+        for (text, message) in [
+            ("lit a X", "line 1 of the usage file: expected `drift-usage 1`"),
+            ("drift-usage 2", "line 1 of the usage file: its version is 2; this release reads 1"),
+            (
+                "drift-usage 1\nlit a",
+                "line 2 of the usage file: expected a shader, a state and a key",
+            ),
+            ("drift-usage 1\nlit %f X", "line 2 of the usage file: `%f` is badly escaped"),
+        ] {
+            assert_eq!(text.parse::<Usage>().unwrap_err().to_string(), message);
+        }
+    }
+}
