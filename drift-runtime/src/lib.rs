@@ -38,6 +38,8 @@ mod error;
 mod file;
 mod group;
 mod pipelines;
+#[cfg(feature = "hot-reload")]
+mod reload;
 mod schedule;
 mod shader;
 mod state;
