@@ -47,8 +47,15 @@ pub(crate) struct MemberLayout {
 pub(crate) enum TypeLayout {
     /// A scalar, vector, matrix or atomic, spelt in full: `f32`, `vec3<u32>`, `mat4x4<f32>`,
     /// `atomic<u32>`.
-    Plain { wgsl: String, size: u32 },
+    Plain {
+        wgsl: String,
+        size: u32,
+    },
     /// `len` is `None` for a runtime-sized array.
-    Array { element: Box<TypeLayout>, stride: u32, len: Option<u32> },
+    Array {
+        element: Box<TypeLayout>,
+        stride: u32,
+        len: Option<u32>,
+    },
     Struct(StructLayout),
 }

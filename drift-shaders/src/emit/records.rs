@@ -27,7 +27,9 @@ fn assertion(path: &str, fingerprint: u64, out: &mut String) {
              {fingerprint:#018x},\n        {message:?},\n    );"
         )
     };
-    out.push_str("\n// If this path cannot be reached, give the record's public path to `Build`.\n");
+    out.push_str(
+        "\n// If this path cannot be reached, give the record's public path to `Build`.\n",
+    );
     match split_last_module(path) {
         // A record is often defined in a private module and exported by its parent. The inner
         // glob brings the real module if it can be reached, and otherwise the stand-in is seen.
@@ -64,9 +66,8 @@ fn layouts(structs: &[StructLayout], out: &mut String) {
     let mut root = Module::default();
     for layout in structs {
         let segments = layout.module.split("::");
-        let module = segments.fold(&mut root, |parent, name| {
-            parent.modules.entry(identifier(name)).or_default()
-        });
+        let module = segments
+            .fold(&mut root, |parent, name| parent.modules.entry(identifier(name)).or_default());
         module.structs.entry(identifier(&layout.name)).or_default().push(layout);
     }
     out.push_str(

@@ -117,7 +117,9 @@ impl Text {
                 self.needs_f16 |= wgsl.contains("f16");
                 wgsl.to_owned()
             }
-            Kind::Array { element, len: Some(len) } => format!("array<{}, {len}>", self.spell(element)),
+            Kind::Array { element, len: Some(len) } => {
+                format!("array<{}, {len}>", self.spell(element))
+            }
             Kind::Array { element, len: None } => format!("array<{}>", self.spell(element)),
             Kind::Struct(definition) => definition.item.name.to_owned(),
             Kind::Constants(constants) => constants.scalar.to_owned(),
@@ -195,7 +197,8 @@ struct Padding<'a> {
 impl Padding<'_> {
     fn fill(&mut self, code: &mut String, mut start: usize, end: usize) {
         while start < end {
-            let fits = |size| self.ty.align() >= size && start.is_multiple_of(size) && start + size <= end;
+            let fits =
+                |size| self.ty.align() >= size && start.is_multiple_of(size) && start + size <= end;
             // Only a struct that holds an `f16` has a gap that `u32`s cannot fill.
             let (unit, size) = match () {
                 () if fits(16) => ("vec4<u32>", 16),
@@ -205,7 +208,8 @@ impl Padding<'_> {
             // A uniform cannot hold an array of scalars, so that is kept for long gaps elsewhere.
             let count = (end - start) / size;
             let is_widest = size == self.ty.align().min(16) || size == 4 && self.ty.align() == 8;
-            let is_array = if size == 16 { count > 1 } else { is_widest && count > 16 && !self.in_uniform };
+            let is_array =
+                if size == 16 { count > 1 } else { is_widest && count > 16 && !self.in_uniform };
             let name = self.name();
             if is_array {
                 _ = writeln!(code, "    {name}: array<{unit}, {count}>,");

@@ -46,7 +46,9 @@ fn text<T: Record>() -> String {
 #[test]
 fn nested_records_are_declared_but_only_named_ones_are_asserted() {
     let text = text::<Scene>();
-    for expected in ["struct Light {", "lights: array<Light, 2>,", "FALLOFF_INVERSE_SQUARE: u32 = 4;"] {
+    for expected in
+        ["struct Light {", "lights: array<Light, 2>,", "FALLOFF_INVERSE_SQUARE: u32 = 4;"]
+    {
         assert!(text.contains(expected), "{expected} in {text}");
     }
     let asserted: Vec<_> = assertions(&text).collect();

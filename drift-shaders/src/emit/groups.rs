@@ -1,0 +1,172 @@
+//! A struct for each bind group, with a field for each resource.
+
+use super::names::{Scope, camel, code, quote, snake};
+use super::{File, ITEM, emit};
+use drift_types::reflect::{Binding, Resource};
+use drift_types::table::{Group, Key, Shader, Table};
+use std::collections::{BTreeMap, BTreeSet};
+
+const WGPU: &str = "::drift_runtime::wgpu";
+const OPTION: &str = "::core::option::Option";
+
+/// The bindings that a group can have.
+struct Members<'a> {
+    index: u32,
+    bindings: BTreeSet<&'a Binding>,
+    /// The slots that every one of its layouts has, on any device.
+    constant_slots: BTreeSet<u32>,
+}
+
+impl File<'_> {
+    pub(super) fn named_groups(&mut self) -> Result<(), String> {
+        let table = self.input.table;
+        for group in &table.groups {
+            let rust = camel(&format!("{}_group", group.name));
+            self.types.claim(&rust, format!("the group `{}`", group.name))?;
+            if let Some(library) = self.input.library_groups.get(&group.name) {
+                self.reexport(library, &rust);
+                continue;
+            }
+            let bindings_where = |wanted: &dyn Fn(Key) -> bool| {
+                let forms = group.forms.iter().filter(|(key, _)| wanted(*key));
+                let indices = forms.flat_map(|(_, bindings)| bindings);
+                BTreeSet::from_iter(indices.map(|&index| &table.bindings[index as usize]))
+            };
+            let everywhere = bindings_where(&|key| group.features.fits(key, &|_| 0));
+            let members = Members {
+                index: group.index,
+                bindings: bindings_where(&|_| true),
+                constant_slots: everywhere.iter().map(|binding| binding.binding).collect(),
+            };
+            self.group(&rust, &format!("the group {}", code(&group.name)), &members);
+            emit!(
+                self.out,
+                "
+{ITEM}
+impl ::drift_runtime::NamedGroup for {rust}<'_> {{
+    const NAME: &'static str = {};
+    fn table() -> &'static ::drift_runtime::Table {{ &TABLE }}
+}}",
+                quote(&group.name)
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn own_groups(&mut self, shader: &Shader) -> Result<(), String> {
+        let own = (0..).zip(&shader.groups).filter(|(_, group)| matches!(group, Group::Own { .. }));
+        for (index, _) in own {
+            let members = own_members(self.input.table, shader, index);
+            if !members.bindings.is_empty() {
+                let rust = camel(&format!("{}_group{index}", shader.name));
+                self.types
+                    .claim(&rust, format!("group {index} of the shader `{}`", shader.name))?;
+                self.group(
+                    &rust,
+                    &format!("group {index} of the shader {}", code(&shader.name)),
+                    &members,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn group(&mut self, rust: &str, subject: &str, members: &Members<'_>) {
+        // Bindings that differ only in what Rust cannot see, such as a buffer's size, share a field.
+        let mut fields = BTreeMap::new();
+        for &binding in &members.bindings {
+            fields.entry((binding.binding, &binding.name, rust_type(binding))).or_insert(binding);
+        }
+        let (out, index) = (&mut self.out, members.index);
+        let (mut scope, mut additions) = (Scope::default(), String::new());
+        emit!(out, "\n/// The resources of {subject}. An `Option` is needed only by some layouts.");
+        emit!(out, "{ITEM}\n#[derive(Clone, Debug)]\npub struct {rust}<'a> {{");
+        for ((slot, name, (ty, case)), binding) in &fields {
+            let field = scope.claim_numbered(&snake(name));
+            let is_alone = fields.keys().filter(|(other, ..)| other == slot).count() == 1;
+            let resource = format!("{WGPU}::BindingResource::{case}");
+            let (ty, value) = match is_alone && members.constant_slots.contains(slot) {
+                true => (ty.clone(), format!("{OPTION}::Some({resource}(group.{field}))")),
+                false => (format!("{OPTION}<{ty}>"), format!("group.{field}.map({resource})")),
+            };
+            let declaration = code(&format!("@binding({slot}) {name}: {}", binding.wgsl_type));
+            let note = match binding.resource {
+                Resource::Buffer { dynamic_offset: true, .. } => ", at a dynamic offset",
+                _ => "",
+            };
+            emit!(out, "    /// {declaration}{note}\n    pub {field}: {ty},");
+            emit!(additions, "        resources.add({slot}, {}, {value});", quote(name));
+        }
+        if fields.is_empty() {
+            emit!(
+                out,
+                "    /// The group has no bindings.\n    pub empty: ::core::marker::PhantomData<&'a ()>,"
+            );
+            emit!(additions, "        let _ = (group, resources);");
+        }
+        emit!(
+            out,
+            "}}
+
+{ITEM}
+impl {rust}<'_> {{
+    /// The number in `@group`.
+    pub const INDEX: u32 = {index};
+}}
+
+{ITEM}
+impl ::drift_runtime::Group for {rust}<'_> {{
+    fn index(&self) -> u32 {{ {index} }}
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {{
+        let group = ::core::clone::Clone::clone(self);
+{additions}    }}
+}}"
+        );
+    }
+}
+
+fn own_members<'a>(table: &'a Table, shader: &Shader, index: u32) -> Members<'a> {
+    let in_group = |indices: &[u32]| {
+        let bindings = indices.iter().map(|&binding| &table.bindings[binding as usize]);
+        Vec::from_iter(bindings.filter(|binding| binding.group == index))
+    };
+    // The smallest form of each layout is the union over the variants that no device leaves out.
+    let split = shader.split_mask(index);
+    let may_step_down = shader.features.mask(|feature| feature.optional) & !split;
+    let kept = shader.variants.iter().filter(|(key, _)| key & may_step_down == 0);
+    let interfaces = kept.flat_map(|(key, program)| {
+        program.texts().map(move |text| (key & split, shader.texts[text as usize]))
+    });
+    let mut layouts = BTreeMap::<_, BTreeSet<u32>>::new();
+    for (class, interface) in BTreeSet::from_iter(interfaces) {
+        for &entry in &shader.interfaces[interface as usize].entries {
+            let entry = &shader.entries[entry as usize];
+            let entry_point = table.entry_point(entry);
+            let own = shader.layout_per_entry.then_some((entry_point.stage, &entry_point.name));
+            let slots = in_group(&entry.bindings).into_iter().map(|binding| binding.binding);
+            layouts.entry((class, own)).or_default().extend(slots);
+        }
+    }
+    Members {
+        index,
+        bindings: shader.entries.iter().flat_map(|entry| in_group(&entry.bindings)).collect(),
+        constant_slots: layouts.into_values().reduce(|a, b| &a & &b).unwrap_or_default(),
+    }
+}
+
+/// The type of a binding's field, and the case of `wgpu::BindingResource` that wraps it.
+fn rust_type(binding: &Binding) -> (String, String) {
+    let (ty, case) = match binding.resource {
+        Resource::Buffer { .. } => (format!("{WGPU}::BufferBinding<'a>"), "Buffer"),
+        Resource::Sampler(_) => (format!("&'a {WGPU}::Sampler"), "Sampler"),
+        Resource::ExternalTexture => (format!("&'a {WGPU}::ExternalTexture"), "ExternalTexture"),
+        Resource::AccelerationStructure { .. } => {
+            (format!("&'a {WGPU}::Tlas"), "AccelerationStructure")
+        }
+        _ => (format!("&'a {WGPU}::TextureView"), "TextureView"),
+    };
+    match binding.count {
+        Some(_) => (format!("&'a [{ty}]"), format!("{case}Array")),
+        None => (ty, case.into()),
+    }
+}

@@ -1,0 +1,236 @@
+//! Each shader's key, the enums of its features, and the conversions between keys.
+
+use super::names::{Scope, camel, code, quote, shouty, snake};
+use super::{File, ITEM, emit};
+use drift_types::table::{Feature, Shader, Values};
+use std::collections::BTreeMap;
+
+const DERIVE: &str = "#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]";
+
+/// Methods that every key has. A getter of the same name gains an underscore.
+const KEY_METHODS: &[&str] =
+    &["clone", "default", "from", "from_str", "into", "new", "to_string", "try_with", "variant"];
+
+fn key_name(shader: &Shader) -> String {
+    camel(&format!("{}_key", shader.name))
+}
+
+fn enum_name(shader: &str, feature: &Feature) -> String {
+    match feature.shared {
+        true => camel(&feature.name),
+        false => camel(&format!("{shader}_{}", feature.name)),
+    }
+}
+
+/// The name of each value in the feature's enum.
+fn variant_names(values: &Values) -> Vec<String> {
+    match values {
+        Values::Flag => Vec::new(),
+        Values::Named(words) => words.iter().map(|word| camel(word)).collect(),
+        Values::Numbers(numbers) => {
+            let name = |&n: &i64| {
+                if n < 0 { format!("Minus{}", n.unsigned_abs()) } else { format!("N{n}") }
+            };
+            numbers.iter().map(name).collect()
+        }
+    }
+}
+
+impl File<'_> {
+    pub(super) fn shared_enums(&mut self) -> Result<(), String> {
+        let table = self.input.table;
+        let of_shaders = table.shaders.iter().map(|shader| &shader.features);
+        let sets = of_shaders.chain(table.groups.iter().map(|group| &group.features));
+        let shared = sets.flat_map(|set| &set.features).filter(|feature| feature.shared);
+        for (name, feature) in BTreeMap::from_iter(shared.map(|feature| (&feature.name, feature))) {
+            if feature.values == Values::Flag {
+                continue;
+            }
+            let rust = enum_name("", feature);
+            self.types.claim(&rust, format!("the feature `{name}`"))?;
+            match self.input.library_features.get(name) {
+                Some(library) => self.reexport(library, &rust),
+                None => self.feature_enum(&rust, feature)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn feature_enum(&mut self, rust: &str, feature: &Feature) -> Result<(), String> {
+        let (out, names) = (&mut self.out, variant_names(&feature.values));
+        let mut scope = Scope::default();
+        emit!(out, "\n/// A value of the feature {}.", code(&feature.name));
+        emit!(out, "{ITEM}\n{DERIVE}\n#[derive(Debug)]\npub enum {rust} {{");
+        for (index, name) in (0..).zip(&names) {
+            let label = feature.values.label(index);
+            scope.claim(name, format!("the value `{label}` of `{}`", feature.name))?;
+            let default = if index == 0 { "\n    #[default]" } else { "" };
+            emit!(out, "    /// {}{default}\n    {name},", code(&label));
+        }
+        let all = Vec::from_iter(names.iter().map(|name| format!("Self::{name}"))).join(", ");
+        emit!(out, "}}\n\n{ITEM}\nimpl {rust} {{");
+        emit!(out, "    /// Every value, in the manifest's order.");
+        emit!(out, "    pub const VALUES: &'static [Self] = &[{all}];");
+        if let Values::Numbers(numbers) = &feature.values {
+            let numbers = Vec::from_iter(numbers.iter().map(i64::to_string)).join(", ");
+            emit!(out, "\n    /// The number.");
+            emit!(out, "    pub const fn get(self) -> i64 {{ [{numbers}][self as usize] }}");
+        }
+        emit!(out, "}}");
+        Ok(())
+    }
+
+    pub(super) fn key(&mut self, shader: &Shader) -> Result<(), String> {
+        let (name, key, constant) = (&shader.name, key_name(shader), shouty(&shader.name));
+        self.values.claim(&constant, format!("the shader `{name}`"))?;
+        self.types.claim(&key, format!("the key of the shader `{name}`"))?;
+        for feature in &shader.features.features {
+            if !feature.shared && feature.values != Values::Flag {
+                let rust = enum_name(name, feature);
+                self.types.claim(&rust, format!("the feature `{}` of `{name}`", feature.name))?;
+                self.feature_enum(&rust, feature)?;
+            }
+        }
+
+        let out = &mut self.out;
+        emit!(out, "\n/// The shader {}.\n{ITEM}", code(name));
+        emit!(
+            out,
+            "pub static {constant}: ::drift_runtime::Shader<{key}> = __EMBEDDED.shader({});",
+            quote(name)
+        );
+        emit!(out, "\n/// A value for each feature of the shader {}.", code(name));
+        if !shader.features.rules.is_empty() {
+            emit!(out, "///\n/// Asking for a key that breaks one of these rules is an error:");
+        }
+        for rule in &shader.features.rules {
+            emit!(out, "/// - {}", code(&rule.require));
+        }
+        emit!(
+            out,
+            "{ITEM}\n{DERIVE}
+pub struct {key} {{ bits: u128 }}
+
+{ITEM}
+impl {key} {{
+    /// Gives every feature its default.
+    pub const fn new() -> Self {{ Self {{ bits: 0 }} }}
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {{
+        ::drift_runtime::__generated::set_feature(&{constant}, self, feature, value)
+    }}
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {{
+        {constant}.variant(self)
+    }}"
+        );
+        let mut methods = Scope::default();
+        for feature in &shader.features.features {
+            accessors(out, &mut methods, shader, feature)?;
+        }
+        emit!(
+            out,
+            "}}
+
+{ITEM}
+impl ::drift_runtime::Key for {key} {{
+    #[inline]
+    fn to_bits(self) -> u128 {{ self.bits }}
+    #[inline]
+    fn from_bits(bits: u128) -> Self {{ Self {{ bits }} }}
+}}
+
+{ITEM}
+impl ::core::fmt::Display for {key} {{
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {{
+        ::drift_runtime::__generated::display_key(&{constant}, *self, f)
+    }}
+}}
+
+{ITEM}
+impl ::core::fmt::Debug for {key} {{
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {{
+        ::core::write!(f, \"{key}({{}})\", self)
+    }}
+}}
+
+{ITEM}
+impl ::core::str::FromStr for {key} {{
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> {{ {constant}.parse_key(text) }}
+}}"
+        );
+        Ok(())
+    }
+
+    /// `From` between the keys of each two shaders that share a feature.
+    pub(super) fn conversions(&mut self) {
+        let shaders = &self.input.table.shaders;
+        for (from, to) in shaders.iter().flat_map(|from| shaders.iter().map(move |to| (from, to))) {
+            let in_both = |feature: &&Feature| {
+                let other = from.features.feature(&feature.name);
+                feature.shared && other.is_some_and(|other| other.shared)
+            };
+            let copy =
+                |feature: &Feature| format!(".{}(key.{}())", setter(feature), getter(feature));
+            let copies = String::from_iter(to.features.features.iter().filter(in_both).map(copy));
+            if from.name == to.name || copies.is_empty() {
+                continue;
+            }
+            let (from, to) = (key_name(from), key_name(to));
+            emit!(
+                self.out,
+                "
+{ITEM}
+impl ::core::convert::From<{from}> for {to} {{
+    /// Copies the features that both shaders have. The others keep their defaults.
+    #[inline]
+    fn from(key: {from}) -> Self {{ Self::new(){copies} }}
+}}"
+            );
+        }
+    }
+}
+
+fn setter(feature: &Feature) -> String {
+    snake(&format!("with_{}", feature.name))
+}
+
+fn getter(feature: &Feature) -> String {
+    let name = snake(&feature.name);
+    if KEY_METHODS.contains(&name.as_str()) { name + "_" } else { name }
+}
+
+fn accessors(
+    out: &mut String,
+    methods: &mut Scope,
+    shader: &Shader,
+    feature: &Feature,
+) -> Result<(), String> {
+    let (setter, getter) = (setter(feature), getter(feature));
+    for method in [&setter, &getter] {
+        methods.claim(method, format!("the feature `{}` of `{}`", feature.name, shader.name))?;
+    }
+    let (mask, shift, name) = (feature.mask(), feature.shift, code(&feature.name));
+    let (ty, read) = match feature.values {
+        Values::Flag => ("bool".to_owned(), format!("self.bits & {mask:#x} != 0")),
+        _ => {
+            let ty = enum_name(&shader.name, feature);
+            let read = format!("{ty}::VALUES[((self.bits & {mask:#x}) >> {shift}) as usize]");
+            (ty, read)
+        }
+    };
+    emit!(
+        out,
+        "
+    /// Sets {name}.
+    #[must_use]
+    pub const fn {setter}(self, value: {ty}) -> Self {{ Self {{ bits: (self.bits & !{mask:#x}) | ((value as u128) << {shift}) }} }}
+
+    /// The value of {name}.
+    pub const fn {getter}(self) -> {ty} {{ {read} }}"
+    );
+    Ok(())
+}
