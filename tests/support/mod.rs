@@ -26,6 +26,13 @@ impl Gpu {
     pub fn open(backends: wgpu::Backends, limits: wgpu::Limits) -> Self {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
             backends,
+            backend_options: wgpu::BackendOptions {
+                noop: wgpu::NoopBackendOptions {
+                    enable: backends == wgpu::Backends::NOOP,
+                    ..Default::default()
+                },
+                ..Default::default()
+            },
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         });
         let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
@@ -57,5 +64,18 @@ impl Gpu {
         self.device.poll(wgpu::PollType::wait_indefinitely()).expect("the device is alive");
         mapped.recv().unwrap().expect("the buffer maps");
         staging.get_mapped_range(..).expect("the buffer is mapped").to_vec()
+    }
+}
+
+/// Asserts that each Rust snippet of a manual's page is in one of `sources`, spacing aside.
+pub fn assert_snippets_are_in(page: &str, sources: &[&str]) {
+    let squeeze = |text: &str| String::from_iter(text.split_whitespace());
+    let sources = Vec::from_iter(sources.iter().map(|source| squeeze(source)));
+    let snippets = page.split("```rust\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let snippets = Vec::from_iter(snippets);
+    assert!(!snippets.is_empty(), "the page has no snippets");
+    for snippet in snippets {
+        let is_compiled = sources.iter().any(|source| source.contains(&squeeze(snippet)));
+        assert!(is_compiled, "nothing compiles this snippet:\n{snippet}");
     }
 }
