@@ -52,11 +52,11 @@ impl File<'_> {
     }
 }
 
-/// A module named as a primitive type that the file uses would shadow it.
+/// `layouts` is taken, and a module named as a primitive type that the file uses would shadow it.
 fn module_name(shader: &Shader) -> String {
     let name = snake(&shader.name);
-    let is_taken = ["bool", "i64", "str", "u128", "u32", "usize"].contains(&name.as_str());
-    if is_taken { name + "_" } else { name }
+    let taken = ["layouts", "bool", "i64", "str", "u128", "u32", "usize"];
+    if taken.contains(&name.as_str()) { name + "_" } else { name }
 }
 
 /// The size that every variant has, whatever its overrides.

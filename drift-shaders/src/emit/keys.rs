@@ -15,6 +15,11 @@ fn key_name(shader: &Shader) -> String {
     camel(&format!("{}_key", shader.name))
 }
 
+fn static_name(shader: &Shader) -> String {
+    let name = shouty(&shader.name);
+    if name == "TABLE" { name + "_" } else { name }
+}
+
 fn enum_name(shader: &str, feature: &Feature) -> String {
     match feature.shared {
         true => camel(&feature.name),
@@ -81,7 +86,7 @@ impl File<'_> {
     }
 
     pub(super) fn key(&mut self, shader: &Shader) -> Result<(), String> {
-        let (name, key, constant) = (&shader.name, key_name(shader), shouty(&shader.name));
+        let (name, key, constant) = (&shader.name, key_name(shader), static_name(shader));
         self.values.claim(&constant, format!("the shader `{name}`"))?;
         self.types.claim(&key, format!("the key of the shader `{name}`"))?;
         for feature in &shader.features.features {

@@ -34,7 +34,7 @@ use emit;
 pub(crate) fn rust(input: &Input) -> Result<String, String> {
     let mut file =
         File { input, out: String::new(), types: Scope::default(), values: Scope::default() };
-    file.table()?;
+    file.table();
     file.shared_enums()?;
     file.named_groups()?;
     for shader in &input.table.shaders {
@@ -56,9 +56,8 @@ struct File<'a> {
 }
 
 impl File<'_> {
-    fn table(&mut self) -> Result<(), String> {
+    fn table(&mut self) {
         let Input { table, library_features, library_groups, .. } = self.input;
-        self.values.claim("TABLE", "the table".into())?;
         let libraries =
             BTreeSet::from_iter(library_features.values().chain(library_groups.values()));
         let libraries = libraries.iter().map(|path| format!("&{}::TABLE", names::path(path)));
@@ -78,7 +77,6 @@ pub static TABLE: ::drift_runtime::Table = __EMBEDDED.table();",
             fingerprint = table.key_fingerprint(),
             libraries = Vec::from_iter(libraries).join(", "),
         );
-        Ok(())
     }
 
     /// Re-exports `name` from a library's generated Rust, so that both crates have one type.

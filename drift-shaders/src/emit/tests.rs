@@ -49,6 +49,13 @@ fn any_name_becomes_an_identifier() {
 }
 
 #[test]
+fn a_shader_may_have_the_name_of_a_generated_item() {
+    let shaders = vec![shader("layouts", &[]), shader("table", &[])];
+    let text = generate(&Table { shaders, ..Table::default() }, &[]).unwrap();
+    assert!(text.contains("pub static TABLE_:") && text.contains("pub mod layouts_ {"));
+}
+
+#[test]
 fn names_that_collide_in_rust_are_both_named() {
     let error = |shaders| generate(&Table { shaders, ..Table::default() }, &[]).unwrap_err();
     assert_eq!(
