@@ -4,11 +4,11 @@
 //! for. Layouts are unions over the variants under the ceilings, so a ceiling is never changed once
 //! it is set.
 
-use super::needs::{Capabilities, Demand};
+use super::needs::Capabilities;
 use crate::Error;
 use crate::table::{Contents, ShaderRef, TableId};
 use drift_types::reflect::EntryPoint;
-use drift_types::table::{Feature, Key, Program};
+use drift_types::table::{Feature, Key, Needs, Program};
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
@@ -257,7 +257,7 @@ struct Survey<'a> {
     shader: &'a ShaderRef,
     ceiling: &'a dyn Fn(&Feature) -> u32,
     split: Key,
-    layouts: HashMap<(Key, Option<&'a str>), Demand<'a>>,
+    layouts: HashMap<(Key, Option<&'a str>), Needs>,
     verdicts: HashMap<(Key, u32), Option<String>>,
 }
 
@@ -276,15 +276,15 @@ impl<'a> Survey<'a> {
         let verdict = self.verdicts.entry((class, entry_point)).or_insert_with(|| {
             let entry = &shader.table().entry_points[entry_point as usize];
             let name = shader.layout_per_entry.then_some(entry.name.as_str());
-            let demand = self.layouts.entry((class, name)).or_insert_with(|| {
+            let needs = self.layouts.entry((class, name)).or_insert_with(|| {
                 let same = |other: &EntryPoint| other.name == entry.name;
                 // A conflict is reported when the variant is asked for.
                 let groups = shader.table().layouts(shader, key, self.ceiling, &same);
-                Demand::of_layouts(&groups.unwrap_or_default(), false)
+                Needs::of_layouts(&groups.unwrap_or_default(), false)
             });
-            let mut demand = demand.clone();
-            demand.cover_entry_point(entry);
-            self.capabilities.shortfall(&demand)
+            let mut needs = needs.clone();
+            needs.cover_entry_point(entry);
+            self.capabilities.shortfall(&needs)
         });
         verdict.clone()
     }

@@ -1,12 +1,11 @@
 //! Bind group and pipeline layouts. Equal ones are made once, whichever shader or table asks.
 
 use super::fit::Fit;
-use super::needs::Demand;
 use super::{Device, formats, scope};
 use crate::Error;
 use crate::table::{ShaderRef, TableId};
 use drift_types::reflect::{EntryPoint, Stage};
-use drift_types::table::{GroupLayout, Key};
+use drift_types::table::{GroupLayout, Key, Needs};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
@@ -68,8 +67,8 @@ impl Layouts {
         let entries = layout.entries.iter().map(formats::layout_entry);
         let entries = entries.collect::<Result<Vec<_>, _>>().map_err(unfit)?;
         if !self.groups.contains_key(&entries) {
-            let demand = Demand::of_layouts(std::slice::from_ref(layout), false);
-            self.device.capabilities.shortfall(&demand).map_or(Ok(()), Err).map_err(unfit)?;
+            let needs = Needs::of_layouts(std::slice::from_ref(layout), false);
+            self.device.capabilities.shortfall(&needs).map_or(Ok(()), Err).map_err(unfit)?;
         }
         self.group_of(subject, entries)
     }

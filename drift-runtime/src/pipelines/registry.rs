@@ -8,12 +8,11 @@ use crate::Error;
 use crate::device::Device;
 use crate::device::fit::Fit;
 use crate::device::layouts::{GroupLayouts, Layouts};
-use crate::device::needs::Demand;
 use crate::schedule::Job;
 use crate::state::State;
 use crate::table::{Contents, ShaderRef, TableId};
 use drift_types::reflect::EntryPoint;
-use drift_types::table::{GroupLayout, Key};
+use drift_types::table::{GroupLayout, Key, Needs};
 use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
@@ -169,9 +168,9 @@ impl Registry {
             Some(_) => GroupLayout::default(),
             None => group.clone(),
         });
-        let mut demand = Demand::of_layouts(&Vec::from_iter(made_here), with_row);
-        entries.iter().for_each(|entry| demand.cover_entry_point(entry));
-        if let Some(cause) = self.device.capabilities.shortfall(&demand) {
+        let mut needs = Needs::of_layouts(&Vec::from_iter(made_here), with_row);
+        entries.iter().for_each(|entry| needs.cover_entry_point(entry));
+        if let Some(cause) = self.device.capabilities.shortfall(&needs) {
             let cause = cause + self.fit.advice(original.id());
             return Err(Error::DoesNotFit { what: request.subject(), cause });
         }
