@@ -1,0 +1,205 @@
+//! What each name of the manifest means in one shader, and its rules in a form that can be stored.
+
+use super::{FeatureSpec, Manifest, RuleSpec, ShaderSpec};
+use crate::diagnostic::{Fault, Span};
+use crate::limits;
+use crate::syntax::condition::{Condition, Test, Value};
+use crate::syntax::{Defines, Token};
+use drift_types::table::{self, Comparison, FeatureSet, Key, Rule, Values};
+use std::sync::Arc;
+use ustr::{Ustr, UstrMap};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Symbol {
+    Constant(Value),
+    /// The feature at this index, and what the name means for each of its values.
+    Feature(usize, Arc<[Value]>),
+}
+
+/// The features, rules and names of one shader or named group.
+pub(crate) struct Switches {
+    pub set: FeatureSet,
+    pub feature_spans: Vec<Span>,
+    pub rule_spans: Vec<Span>,
+    pub symbols: UstrMap<Symbol>,
+}
+
+/// Each name that a feature declares, with what it means for each of the feature's values.
+fn meanings(spec: &FeatureSpec) -> Vec<(Ustr, Arc<[Value]>)> {
+    let values = &spec.feature.values;
+    let indices = || 0..values.count() as usize;
+    let own = match values {
+        Values::Flag => [false, true].map(Value::Bool).into(),
+        Values::Numbers(numbers) => {
+            numbers.iter().map(|number| Value::Number(number.to_string().into())).collect()
+        }
+        Values::Named(words) => {
+            let words: Arc<[Ustr]> = words.iter().map(|word| word.as_str().into()).collect();
+            indices().map(|index| Value::Named { words: words.clone(), index }).collect()
+        }
+    };
+    let flags = spec.value_flags().into_iter().enumerate().map(|(value, flag)| {
+        (flag.into(), indices().map(|index| Value::Bool(index == value)).collect())
+    });
+    [(spec.feature.name.as_str().into(), own)].into_iter().chain(flags).collect()
+}
+
+impl Switches {
+    pub fn of_shader(manifest: &Manifest, shader: &ShaderSpec) -> Result<Self, Vec<Fault>> {
+        let ShaderSpec { features, fixed, defines, rules, .. } = shader;
+        Self::new(manifest, features, fixed, defines, rules)
+    }
+
+    /// For a named group, whose bindings depend on the shared features `features`.
+    pub fn of_group(manifest: &Manifest, features: &[FeatureSpec]) -> Result<Self, Vec<Fault>> {
+        let rules = manifest.rules_among(|name| features.iter().any(|f| f.feature.name == name));
+        Self::new(manifest, features, &[], &Defines::new(), &rules)
+    }
+
+    /// Finds the mistakes in shared rules, even those that apply to no shader.
+    pub(super) fn check_shared_rules(manifest: &Manifest) -> Vec<Fault> {
+        let defaults = Self::new(manifest, &[], &[], &Defines::new(), &manifest.shared_rules);
+        defaults.err().unwrap_or_default()
+    }
+
+    fn new(
+        manifest: &Manifest,
+        features: &[FeatureSpec],
+        fixed: &[(FeatureSpec, u32)],
+        defines: &Defines,
+        rules: &[RuleSpec],
+    ) -> Result<Self, Vec<Fault>> {
+        let mut symbols = UstrMap::default();
+        let shared = manifest.shared_features.values().map(|spec| (spec, 0));
+        for (spec, index) in shared.chain(fixed.iter().map(|(spec, index)| (spec, *index))) {
+            let constant = |(name, values): (Ustr, Arc<[Value]>)| {
+                (name, Symbol::Constant(values[index as usize].clone()))
+            };
+            symbols.extend(meanings(spec).into_iter().map(constant));
+        }
+        let defines = || manifest.defines.iter().chain(defines);
+        symbols.extend(defines().map(|(name, value)| (*name, Symbol::Constant(value.clone()))));
+
+        let mut faults = Vec::new();
+        for (index, spec) in features.iter().enumerate() {
+            for (name, values) in meanings(spec) {
+                let earlier = symbols.insert(name, Symbol::Feature(index, values));
+                let other = match earlier {
+                    Some(Symbol::Feature(other, _)) => {
+                        format!("the feature `{}`", features[other].feature.name)
+                    }
+                    _ if defines().any(|(define, _)| *define == name) => "a define".into(),
+                    _ => continue,
+                };
+                let own = &spec.feature.name;
+                let message = format!("both the feature `{own}` and {other} declare `{name}`");
+                faults.push(Fault::at(spec.span, message));
+            }
+        }
+
+        let mut switches = Self {
+            set: FeatureSet {
+                features: pack(features).map_err(|fault| vec![fault])?,
+                rules: vec![],
+            },
+            feature_spans: features.iter().map(|spec| spec.span).collect(),
+            rule_spans: rules.iter().map(|rule| rule.require.span).collect(),
+            symbols,
+        };
+        for rule in rules {
+            let mut condition = Vec::new();
+            switches.compile(&rule.condition, &mut condition, &mut faults);
+            let (require, reason) = (rule.require.value.clone(), rule.reason.clone());
+            switches.set.rules.push(Rule { require, reason, condition });
+        }
+        // A rule may not name another shader's feature, but a module that both import may.
+        for name in &manifest.private_names {
+            switches.symbols.entry(name.as_str().into()).or_insert(Symbol::Constant(Value::Off));
+        }
+        if faults.is_empty() { Ok(switches) } else { Err(faults) }
+    }
+
+    fn compile(&self, rule: &Condition, out: &mut Vec<table::Condition>, faults: &mut Vec<Fault>) {
+        let (parts, join) = match rule {
+            Condition::Test(test) => return faults.extend(self.compile_test(test, out).err()),
+            Condition::Not(inner) => {
+                self.compile(inner, out, faults);
+                return out.push(table::Condition::Not);
+            }
+            Condition::All(parts) => (parts, table::Condition::And),
+            Condition::Any(parts) => (parts, table::Condition::Or),
+        };
+        for (index, part) in parts.iter().enumerate() {
+            self.compile(part, out, faults);
+            out.extend((index > 0).then(|| join.clone()));
+        }
+    }
+
+    /// Tabulates a test over the values of the one or two features that it reads.
+    fn compile_test(&self, test: &Test, out: &mut Vec<table::Condition>) -> Result<(), Fault> {
+        use table::Condition::{And, Constant, Or};
+
+        let features = &self.set.features;
+        let holds = |key: Key| {
+            test.holds(&|name: &Token| match self.symbols.get(&name.text) {
+                Some(Symbol::Constant(value)) => Ok(value.clone()),
+                Some(Symbol::Feature(index, values)) => {
+                    Ok(values[features[*index].get(key) as usize].clone())
+                }
+                None => {
+                    let message = format!("`{}` is not a feature or a define here", name.text);
+                    let known = self.symbols.keys().map(Ustr::as_str);
+                    Err(Fault::at(name.span, message).suggest(name.str(), known))
+                }
+            })
+        };
+        let over = |index: usize, holds: &dyn Fn(u32) -> Result<bool, Fault>| {
+            let holds = (0..features[index].values.count()).map(holds).collect::<Result<_, _>>()?;
+            Ok(table::Condition::Test(Comparison { feature: index as u32, holds }))
+        };
+        let mut read: Vec<_> = test
+            .names()
+            .filter_map(|name| match self.symbols.get(&name.text) {
+                Some(Symbol::Feature(index, _)) => Some(*index),
+                _ => None,
+            })
+            .collect();
+        read.dedup();
+        match read[..] {
+            [] => out.push(Constant(holds(0)?)),
+            [only] => out.push(over(only, &|value| holds(features[only].set(0, value)))?),
+            [first, second, ..] => {
+                out.push(Constant(false));
+                for fixed in 0..features[first].values.count() {
+                    let key = features[first].set(0, fixed);
+                    out.push(over(first, &|value| Ok(value == fixed))?);
+                    out.push(over(second, &|value| holds(features[second].set(key, value)))?);
+                    out.extend([And, Or]);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Gives each feature its bits of the key.
+fn pack(specs: &[FeatureSpec]) -> Result<Vec<table::Feature>, Fault> {
+    let (mut bits, mut dynamic_bits) = (0, 0);
+    let mut features = Vec::new();
+    for FeatureSpec { feature, span } in specs {
+        // A feature with one value takes no bits, and its shift must still be in range.
+        let shift = if feature.bits() == 0 { 0 } else { bits as u8 };
+        bits += feature.bits();
+        dynamic_bits += if feature.dynamic { feature.bits() } else { 0 };
+        if bits > Key::BITS || features.len() == limits::FEATURES {
+            let limit = format!("{} features, in {} bits", limits::FEATURES, Key::BITS);
+            return Err(Fault::past_limit(*span, "this shader has too many features", limit));
+        }
+        if dynamic_bits > u32::BITS {
+            let what = "this shader has too many dynamic features";
+            return Err(Fault::past_limit(*span, what, "32 bits"));
+        }
+        features.push(table::Feature { shift, ..feature.clone() });
+    }
+    Ok(features)
+}
