@@ -1,0 +1,116 @@
+//! The declarations of one text, and the mistakes that only a whole text can have.
+
+use super::{Composer, Edge, Node, Parsed, reach};
+use crate::diagnostic::Fault;
+use crate::memo::{Digest, digest};
+use crate::syntax::DeclarationKind;
+use drift_types::table::join_declarations;
+use std::sync::Arc;
+use ustr::UstrMap;
+
+/// The `enable`, `requires` and `diagnostic` lines of a text. They bear on all of it, so a
+/// declaration is checked once for each distinct set.
+pub(crate) struct Directives {
+    /// Distinct, and sorted by [`Self::order`].
+    pub lines: Vec<Arc<Parsed>>,
+    pub digest: Digest,
+}
+
+impl Directives {
+    /// Sorts the lines that turn extensions on before those that set diagnostics.
+    pub fn order(text: &str) -> (bool, &str) {
+        (text.starts_with("diagnostic"), text)
+    }
+}
+
+/// Some nodes, and the directives under which they must be valid.
+#[derive(Clone)]
+pub(crate) struct Scope {
+    pub directives: Arc<Directives>,
+    pub roots: Vec<Arc<Node>>,
+}
+
+pub(crate) struct Unit {
+    pub id: u32,
+    /// What the text is for: its entry points, and its root's overrides and assertions.
+    pub emitted: Scope,
+    /// What is checked and left out: the rest of the root, and the assertions of its modules.
+    pub checked: Scope,
+    /// All that `emitted` reaches, in the order of the text.
+    pub nodes: Vec<Arc<Node>>,
+    /// The faults that are in no node.
+    pub faults: Vec<Fault>,
+}
+
+impl Composer<'_> {
+    pub(super) fn directives(&self, mut lines: Vec<Arc<Parsed>>) -> Arc<Directives> {
+        self.directives.get_or(lines.iter().map(|line| line.id).collect(), || {
+            lines.sort_by(|a, b| Directives::order(&a.text).cmp(&Directives::order(&b.text)));
+            lines.dedup_by_key(|line| line.digest);
+            let digest = digest(&Vec::from_iter(lines.iter().map(|line| line.digest)));
+            Arc::new(Directives { lines, digest })
+        })
+    }
+
+    pub(super) fn unit(&self, emitted: Scope, checked: Scope, mut faults: Vec<Fault>) -> Arc<Unit> {
+        let identity =
+            [&emitted, &checked].map(|scope| (Arc::as_ptr(&scope.directives), &scope.roots));
+        self.units.get_or(digest(&(identity, &faults)), || {
+            let nodes = in_text_order(&emitted.roots);
+            faults.extend(self.name_clashes(&nodes));
+            let (emitted, checked) = (emitted.clone(), checked.clone());
+            Arc::new(Unit { id: self.workshop.new_id(), emitted, checked, nodes, faults })
+        })
+    }
+
+    /// Entry points and overrides keep their names, so two may clash, or one may hide a name
+    /// that WGSL declares from another module.
+    fn name_clashes(&self, nodes: &[Arc<Node>]) -> Vec<Fault> {
+        const WHY: &str = "pipelines name entry points and overrides, so drift cannot rename them";
+        let (mut faults, mut by_name) = (Vec::new(), UstrMap::<&Node>::default());
+        for node in nodes.iter().filter(|node| node.parsed.kind != DeclarationKind::Assertion) {
+            let (name, span) = (node.name, node.parsed.name.span);
+            if let Some(other) = by_name.insert(name, node)
+                && other.parsed.name.span.file != span.file
+            {
+                let fault = Fault::at(span, format!("two declarations are called `{name}`"));
+                faults.push(fault.label(other.parsed.name.span, "this is the other").note(WHY));
+            }
+            if !node.parsed.kind.keeps_name() || !self.workshop.is_predeclared(name) {
+                continue;
+            }
+            let hidden = nodes.iter().find_map(|user| {
+                let index = user.parsed.uses.iter().position(|used| *used == name)?;
+                matches!(user.edges[index], Edge::Builtin).then(|| user.parsed.use_span(index))
+            });
+            faults.extend(hidden.map(|used| {
+                let fault = Fault::at(span, format!("`{name}` would hide WGSL's own `{name}`"));
+                fault.label(used, "which is used here").note(WHY)
+            }));
+        }
+        faults
+    }
+}
+
+fn in_text_order<'a>(roots: impl IntoIterator<Item = &'a Arc<Node>>) -> Vec<Arc<Node>> {
+    let mut nodes: Vec<_> = reach(roots, false).into_iter().cloned().collect();
+    nodes.sort_by_key(|node| node.order);
+    nodes
+}
+
+impl Unit {
+    pub fn entry_points(&self) -> impl Iterator<Item = &Arc<Node>> {
+        let roots = self.emitted.roots.iter();
+        roots.filter(|node| matches!(node.parsed.kind, DeclarationKind::EntryPoint(_)))
+    }
+
+    /// Its WGSL, with only the entry points that `is_wanted` picks.
+    pub fn wgsl(&self, is_wanted: impl Fn(&Node) -> bool) -> String {
+        let roots = self.emitted.roots.iter().filter(|node| {
+            !matches!(node.parsed.kind, DeclarationKind::EntryPoint(_)) || is_wanted(node)
+        });
+        let nodes = in_text_order(roots);
+        let directives = self.emitted.directives.lines.iter().map(|line| line.text.as_str());
+        join_declarations(directives.chain(nodes.iter().map(|node| node.text())))
+    }
+}

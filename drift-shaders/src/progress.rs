@@ -1,0 +1,31 @@
+//! Runs the long steps of a build on all threads, and tells a listener how far they are.
+
+use rayon::prelude::*;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Takes the name of a step, how many of its parts are done, and how many it has.
+pub(crate) type Listener = dyn Fn(&str, usize, usize) + Send + Sync;
+
+#[derive(Clone, Default)]
+pub(crate) struct Progress(pub Option<Arc<Listener>>);
+
+impl Progress {
+    /// `work` for each of `parts`, in their order.
+    pub fn map<'a, T: Sync, U: Send>(
+        &self,
+        step: &str,
+        parts: &'a [T],
+        work: impl Fn(&'a T) -> U + Sync,
+    ) -> Vec<U> {
+        let done = AtomicUsize::new(0);
+        let results = parts.par_iter().map(|part| {
+            let result = work(part);
+            if let Some(listener) = &self.0 {
+                listener(step, done.fetch_add(1, Ordering::Relaxed) + 1, parts.len());
+            }
+            result
+        });
+        results.collect()
+    }
+}
