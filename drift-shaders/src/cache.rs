@@ -1,0 +1,177 @@
+//! What one build leaves on disk for the next.
+//!
+//! A project has one file, which holds only what its last good build used. It is replaced
+//! atomically and carries a checksum, so a second build or a kill can cost time and nothing else.
+
+use crate::compile::Compiled;
+use crate::memo::{Digest, digest, lock};
+use crate::verify::Facts;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
+use xxhash_rust::xxh3::xxh3_128;
+
+const EXTENSION: &str = "drift-cache";
+/// When a folder's caches pass this, those that were written longest ago are removed.
+const FOLDER_BYTES: u64 = 128 << 20;
+/// A staged file this old was left by a build that was killed.
+const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
+
+/// Results by the digest of all that decides them.
+pub(crate) struct Ledger<V> {
+    earlier: FxHashMap<Digest, V>,
+    used: Mutex<FxHashMap<Digest, V>>,
+}
+
+impl<V: Clone> Ledger<V> {
+    fn new(earlier: Vec<(Digest, V)>) -> Self {
+        Self { earlier: earlier.into_iter().collect(), used: Mutex::default() }
+    }
+
+    pub fn get(&self, key: Digest) -> Option<V> {
+        let mut used = lock(&self.used);
+        if let Some(value) = used.get(&key) {
+            return Some(value.clone());
+        }
+        let value = self.earlier.get(&key)?;
+        used.insert(key, value.clone());
+        Some(value.clone())
+    }
+
+    pub fn put(&self, key: Digest, value: V) {
+        lock(&self.used).insert(key, value);
+    }
+
+    fn into_used(self) -> Vec<(Digest, V)> {
+        std::mem::take(&mut *lock(&self.used)).into_iter().collect()
+    }
+}
+
+/// The steps of a build that are worth remembering.
+pub(crate) struct Ledgers {
+    /// The module and item that naga_oil finds for a name.
+    pub links: Ledger<(String, String)>,
+    /// What naga finds in a declaration that passes.
+    pub checks: Ledger<Arc<Facts>>,
+    /// The capabilities that a declaration needs by itself.
+    pub capabilities: Ledger<u64>,
+    /// The entry points that a target's back ends translate.
+    pub translations: Ledger<()>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct StoredLedgers {
+    links: Vec<(Digest, (String, String))>,
+    checks: Vec<(Digest, Arc<Facts>)>,
+    capabilities: Vec<(Digest, u64)>,
+    translations: Vec<(Digest, ())>,
+}
+
+pub(crate) struct Cache {
+    path: Option<PathBuf>,
+    /// The digest of the last build's inputs, its result, and then its ledgers.
+    stored: Vec<u8>,
+}
+
+/// Stands for this compiler. Two builds of one version can differ, in drift's own commit or in
+/// naga's, so the executable is part of it.
+fn compiler_identity() -> Digest {
+    let executable = std::env::current_exe().and_then(std::fs::metadata).ok();
+    let stamp = executable.map(|file| (file.len(), file.modified().ok()));
+    digest(&(env!("CARGO_PKG_VERSION"), stamp))
+}
+
+fn checksum(payload: &[u8]) -> [u8; 16] {
+    (xxh3_128(payload) ^ compiler_identity()).to_le_bytes()
+}
+
+impl Cache {
+    /// The cache in `dir` for the manifest at `manifest`. With no `dir` it is empty and stays so.
+    pub fn open(dir: Option<&Path>, manifest: &Path) -> Self {
+        let project = digest(&manifest.canonicalize().unwrap_or_else(|_| manifest.to_owned()));
+        let path = dir.map(|dir| dir.join(format!("{project:032x}.{EXTENSION}")));
+        let bytes = path.as_ref().and_then(|path| std::fs::read(path).ok()).unwrap_or_default();
+        let whole = bytes.split_first_chunk().filter(|(sum, payload)| **sum == checksum(payload));
+        Self { path, stored: whole.map(|(_, payload)| payload.to_vec()).unwrap_or_default() }
+    }
+
+    /// The last build's result, if its inputs had this digest.
+    pub fn result(&self, inputs: Digest) -> Option<Compiled> {
+        let (stored_inputs, result) =
+            postcard::from_bytes::<(Digest, Compiled)>(&self.stored).ok()?;
+        (stored_inputs == inputs).then_some(result)
+    }
+
+    pub fn ledgers(&self) -> Ledgers {
+        let stored = postcard::from_bytes::<(Digest, Compiled, StoredLedgers)>(&self.stored);
+        let StoredLedgers { links, checks, capabilities, translations } =
+            stored.map(|stored| stored.2).unwrap_or_default();
+        Ledgers {
+            links: Ledger::new(links),
+            checks: Ledger::new(checks),
+            capabilities: Ledger::new(capabilities),
+            translations: Ledger::new(translations),
+        }
+    }
+
+    /// Replaces the cache. One that cannot be written only makes the next build slower.
+    pub fn save(&self, inputs: Digest, result: &Compiled, ledgers: Ledgers) {
+        let Some(path) = &self.path else { return };
+        let ledgers = StoredLedgers {
+            links: ledgers.links.into_used(),
+            checks: ledgers.checks.into_used(),
+            capabilities: ledgers.capabilities.into_used(),
+            translations: ledgers.translations.into_used(),
+        };
+        let Ok(payload) = postcard::to_allocvec(&(inputs, result, ledgers)) else { return };
+        let bytes = [&checksum(&payload)[..], &payload].concat();
+        if crate::files::write_all(&[(path, &bytes)]).is_ok()
+            && let Some(dir) = path.parent()
+        {
+            prune(dir, FOLDER_BYTES);
+        }
+    }
+}
+
+fn prune(dir: &Path, most_bytes: u64) {
+    let mut caches = Vec::new();
+    for entry in std::fs::read_dir(dir).into_iter().flatten().flatten() {
+        let Ok(file) = entry.metadata() else { continue };
+        let (path, written) = (entry.path(), file.modified().unwrap_or(SystemTime::UNIX_EPOCH));
+        if path.extension().is_some_and(|extension| extension == EXTENSION) {
+            caches.push((std::cmp::Reverse(written), file.len(), path));
+        } else if entry.file_name().as_encoded_bytes().starts_with(b".drift-")
+            && written.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)
+        {
+            let _ = std::fs::remove_file(path);
+        }
+    }
+    caches.sort();
+    let mut total = 0;
+    for (_, len, path) in caches {
+        total += len;
+        if total > most_bytes {
+            let _ = std::fs::remove_file(path);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pruning_removes_the_oldest_caches_and_nothing_else() {
+        let dir = tempfile::tempdir().unwrap();
+        let names = ["new.drift-cache", "old.drift-cache", "notes.txt", ".drift-killed"];
+        for (hours, name) in (0..).zip(names) {
+            let file = std::fs::File::create(dir.path().join(name)).unwrap();
+            file.set_len(60).unwrap();
+            file.set_modified(SystemTime::now() - Duration::from_secs(hours * 3600)).unwrap();
+        }
+        prune(dir.path(), 100);
+        assert_eq!(names.map(|name| dir.path().join(name).exists()), [true, false, true, false]);
+    }
+}

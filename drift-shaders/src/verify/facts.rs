@@ -1,0 +1,327 @@
+//! Reflects the declarations of a valid sheet.
+
+use super::capabilities::wgpu_names;
+use super::sheet::{Lowered, Sheet};
+use super::wording::plain;
+use crate::compose::Node;
+use crate::diagnostic::Fault;
+use crate::emit::{MemberLayout, StructLayout, TypeLayout};
+use crate::memo::Digest;
+use crate::syntax::DeclarationKind;
+use drift_types::reflect::{
+    Access, Binding, BufferKind, Dimension, EntryPoint, Location, Override, Resource, SampleType,
+    SamplerKind, Scalar, Stage, WorkgroupAxis, new,
+};
+use naga::common::wgsl::{ToWgsl, TypeContext};
+use naga::valid::{Capabilities, FunctionInfo, ModuleInfo};
+use naga::{
+    AddressSpace, ArraySize, Handle, ImageClass, ScalarKind, StorageAccess, Type, TypeInner,
+};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// What a pipeline must know of a declaration.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Facts {
+    Nothing,
+    EntryPoint(EntryPoint),
+    Override(Override),
+    /// `binding` is as WGSL gives it, before the manifest's facts. A `binding_array` of no stated
+    /// length has a `count` of 0.
+    Binding {
+        binding: Binding,
+        structs: Vec<StructLayout>,
+    },
+}
+
+/// The facts of each node of a sheet, by [`Node::content`].
+pub(super) fn gather(
+    lowered: &Lowered<'_>,
+    info: &ModuleInfo,
+    requires: impl Fn(&Arc<Node>) -> Capabilities,
+) -> Result<Vec<(Digest, Arc<Facts>)>, Fault> {
+    let Lowered { sheet, module, bindings, ids } = lowered;
+    let nothing = Arc::new(Facts::Nothing);
+    let mut all: Vec<_> = sheet.nodes().map(|node| (node.content, nothing.clone())).collect();
+    let mut set = |name: Option<&str>, find: &dyn Fn(&Arc<Node>) -> Result<Facts, Fault>| {
+        if let Some((number, node)) = Sheet::number_of(name).zip(sheet.node_named(name)) {
+            all[number].1 = Arc::new(find(node)?);
+        }
+        Ok(())
+    };
+    for ((_, variable), place) in module.global_variables.iter().zip(bindings) {
+        if let Some(place) = place {
+            set(variable.name.as_deref(), &|node| lowered.binding(node, variable, place))?;
+        }
+    }
+    for ((_, constant), id) in module.overrides.iter().zip(ids) {
+        set(constant.name.as_deref(), &|node| {
+            let ty = module.types[constant.ty].inner.scalar().map_or(Scalar::Bool, scalar);
+            let mut found = new::pipeline_override(node.written_name().into(), ty);
+            (found.id, found.has_default) = (*id, constant.init.is_some());
+            Ok(Facts::Override(found))
+        })?;
+    }
+    for (index, entry_point) in module.entry_points.iter().enumerate() {
+        set(Some(&entry_point.name), &|node| {
+            let DeclarationKind::EntryPoint(stage) = node.parsed.kind else {
+                return Ok(Facts::Nothing);
+            };
+            let mut found = new::entry_point(node.written_name().into(), stage);
+            found.requires = wgpu_names(requires(node));
+            lowered.stage_io(&entry_point.function, &mut found);
+            sheet.guard(|| lowered.sizes(index, info, &mut found))?;
+            Ok(Facts::EntryPoint(found))
+        })?;
+    }
+    Ok(all)
+}
+
+fn scalar(scalar: naga::Scalar) -> Scalar {
+    match (scalar.kind, scalar.width) {
+        (ScalarKind::Bool, _) => Scalar::Bool,
+        (ScalarKind::Sint, 2) => Scalar::I16,
+        (ScalarKind::Sint, 8) => Scalar::I64,
+        (ScalarKind::Sint | ScalarKind::AbstractInt, _) => Scalar::I32,
+        (ScalarKind::Uint, 2) => Scalar::U16,
+        (ScalarKind::Uint, 8) => Scalar::U64,
+        (ScalarKind::Uint, _) => Scalar::U32,
+        (ScalarKind::Float, 2) => Scalar::F16,
+        (ScalarKind::Float, 8) => Scalar::F64,
+        (ScalarKind::Float | ScalarKind::AbstractFloat, _) => Scalar::F32,
+    }
+}
+
+fn texture(dimension: naga::ImageDimension, arrayed: bool, class: ImageClass) -> Resource {
+    let dimension = match (dimension, arrayed) {
+        (naga::ImageDimension::D1, _) => Dimension::D1,
+        (naga::ImageDimension::D2, false) => Dimension::D2,
+        (naga::ImageDimension::D2, true) => Dimension::D2Array,
+        (naga::ImageDimension::Cube, false) => Dimension::Cube,
+        (naga::ImageDimension::Cube, true) => Dimension::CubeArray,
+        (naga::ImageDimension::D3, _) => Dimension::D3,
+    };
+    let (sample, multisampled) = match class {
+        ImageClass::Sampled { kind: ScalarKind::Sint, multi } => (SampleType::Sint, multi),
+        ImageClass::Sampled { kind: ScalarKind::Uint, multi } => (SampleType::Uint, multi),
+        ImageClass::Sampled { multi: true, .. } => (SampleType::UnfilterableFloat, true),
+        ImageClass::Sampled { multi: false, .. } => (SampleType::Float, false),
+        ImageClass::Depth { multi } => (SampleType::Depth, multi),
+        ImageClass::External => return Resource::ExternalTexture,
+        ImageClass::Storage { format, access } => {
+            let access = match access {
+                _ if access.contains(StorageAccess::ATOMIC) => Access::Atomic,
+                StorageAccess::LOAD => Access::Read,
+                StorageAccess::STORE => Access::Write,
+                _ => Access::ReadWrite,
+            };
+            return Resource::StorageTexture { format: format.to_wgsl().into(), access, dimension };
+        }
+    };
+    Resource::Texture { sample, dimension, multisampled }
+}
+
+/// Bytes of the variables in one address space that a function uses, each rounded up to `step`.
+fn bytes_in(module: &naga::Module, info: &FunctionInfo, space: AddressSpace, step: u32) -> u32 {
+    let used =
+        module.global_variables.iter().filter(|(h, v)| v.space == space && !info[*h].is_empty());
+    let sizes = used.filter_map(|(_, v)| module.types[v.ty].inner.try_size(module.to_ctx()));
+    sizes.fold(0, |sum, size| sum.saturating_add(size.div_ceil(step).saturating_mul(step)))
+}
+
+impl Lowered<'_> {
+    fn type_name(&self, ty: Handle<Type>) -> String {
+        plain(&self.module.to_ctx().type_to_string(ty))
+    }
+
+    fn size_of(&self, ty: Handle<Type>) -> u32 {
+        self.module.types[ty].inner.try_size(self.module.to_ctx()).unwrap_or(u32::MAX)
+    }
+
+    fn binding(
+        &self,
+        node: &Node,
+        variable: &naga::GlobalVariable,
+        place: &naga::ResourceBinding,
+    ) -> Result<Facts, Fault> {
+        let refuse =
+            |why: &str| Fault::at(node.parsed.name.span, format!("drift cannot bind this: {why}"));
+        let (ty, count) = match self.module.types[variable.ty].inner {
+            TypeInner::BindingArray { base, size: ArraySize::Constant(len) } => {
+                (base, Some(len.get()))
+            }
+            TypeInner::BindingArray { base, .. } => (base, Some(0)),
+            _ => (variable.ty, None),
+        };
+        let mut structs = Vec::new();
+        let mut buffer = |kind| {
+            self.layout(ty, &mut structs);
+            Resource::Buffer { kind, dynamic_offset: false, min_size: self.size_of(ty).into() }
+        };
+        let resource = match (variable.space, &self.module.types[ty].inner) {
+            (AddressSpace::Uniform, _) => buffer(BufferKind::Uniform),
+            (AddressSpace::Storage { access: StorageAccess::LOAD }, _) => {
+                buffer(BufferKind::ReadOnlyStorage)
+            }
+            (AddressSpace::Storage { .. }, _) => buffer(BufferKind::Storage),
+            (_, &TypeInner::Image { dim, arrayed, class }) => texture(dim, arrayed, class),
+            (_, TypeInner::Sampler { comparison: true }) => {
+                Resource::Sampler(SamplerKind::Comparison)
+            }
+            (_, TypeInner::Sampler { comparison: false }) => {
+                Resource::Sampler(SamplerKind::Filtering)
+            }
+            (_, &TypeInner::AccelerationStructure { vertex_return }) => {
+                Resource::AccelerationStructure { vertex_return }
+            }
+            _ => return Err(refuse("it is no kind of resource that wgpu has")),
+        };
+        let mut binding =
+            new::binding(place.group, place.binding, node.written_name().into(), resource);
+        (binding.wgsl_type, binding.count) = (self.type_name(variable.ty), count);
+        Ok(Facts::Binding { binding, structs })
+    }
+
+    /// The layout of a type. Each struct in it is also added to `structs`.
+    fn layout(&self, ty: Handle<Type>, structs: &mut Vec<StructLayout>) -> TypeLayout {
+        let Type { name, inner } = &self.module.types[ty];
+        match *inner {
+            TypeInner::Array { base, size, stride } => {
+                let len = if let ArraySize::Constant(len) = size { Some(len.get()) } else { None };
+                TypeLayout::Array { element: Box::new(self.layout(base, structs)), stride, len }
+            }
+            TypeInner::Struct { ref members, span } => {
+                let module =
+                    self.sheet.node_named(name.as_deref()).map(|node| node.module.to_string());
+                let (module, name) = (module.unwrap_or_default(), self.type_name(ty));
+                let known =
+                    structs.iter().find(|known| (&known.module, &known.name) == (&module, &name));
+                if let Some(known) = known {
+                    return TypeLayout::Struct(known.clone());
+                }
+                let members = members.iter().map(|member| MemberLayout {
+                    name: member.name.clone().unwrap_or_default(),
+                    offset: member.offset,
+                    ty: self.layout(member.ty, structs),
+                });
+                let layout = StructLayout { members: members.collect(), module, name, size: span };
+                structs.push(layout.clone());
+                TypeLayout::Struct(layout)
+            }
+            _ => {
+                let mut wgsl = String::new();
+                _ = self.module.to_ctx().write_type_inner(inner, &mut wgsl);
+                TypeLayout::Plain { wgsl, size: self.size_of(ty) }
+            }
+        }
+    }
+
+    fn stage_io(&self, function: &naga::Function, found: &mut EntryPoint) {
+        let arguments =
+            function.arguments.iter().map(|a| (true, a.name.as_deref(), a.ty, &a.binding));
+        let result = function.result.iter().map(|result| (false, None, result.ty, &result.binding));
+        for (is_input, name, ty, binding) in arguments.chain(result) {
+            match (binding, &self.module.types[ty].inner) {
+                (Some(binding), _) => self.add_io(is_input, name, ty, binding, found),
+                (None, TypeInner::Struct { members, .. }) => members.iter().for_each(|member| {
+                    if let Some(binding) = &member.binding {
+                        self.add_io(is_input, member.name.as_deref(), member.ty, binding, found);
+                    }
+                }),
+                (None, _) => {}
+            }
+        }
+        for locations in [&mut found.inputs, &mut found.outputs] {
+            locations.sort_by_key(|location| location.location);
+            // The two sources of dual-source blending are one colour target.
+            locations.dedup_by_key(|location| location.location);
+        }
+    }
+
+    fn add_io(
+        &self,
+        is_input: bool,
+        name: Option<&str>,
+        ty: Handle<Type>,
+        binding: &naga::Binding,
+        found: &mut EntryPoint,
+    ) {
+        use naga::{BuiltIn, Interpolation, Sampling};
+
+        let is_varying = found.stage == if is_input { Stage::Fragment } else { Stage::Vertex };
+        let (location, interpolation, sampling) = match *binding {
+            naga::Binding::Location { location, interpolation, sampling, .. } => {
+                (location, interpolation.unwrap_or(Interpolation::Flat), sampling)
+            }
+            naga::Binding::BuiltIn(builtin) => {
+                found.builtin_varyings += match builtin {
+                    _ if !is_varying => 0,
+                    BuiltIn::Position { .. } | BuiltIn::PointSize => 0,
+                    BuiltIn::ClipDistances => self.size_of(ty).div_ceil(16),
+                    BuiltIn::Barycentric { .. } => 3,
+                    _ => 1,
+                };
+                return;
+            }
+        };
+        let inner = match self.module.types[ty].inner {
+            // A per-vertex input is an array of what the vertex stage gives.
+            TypeInner::Array { base, .. } => &self.module.types[base].inner,
+            ref inner => inner,
+        };
+        let components = if let TypeInner::Vector { size, .. } = *inner { size as u8 } else { 1 };
+        let ty = inner.scalar().map_or(Scalar::F32, scalar);
+        let mut location: Location =
+            new::location(name.unwrap_or("").into(), location, ty, components);
+        if is_varying {
+            let is_flat = interpolation == Interpolation::Flat;
+            let sampling =
+                sampling.unwrap_or(if is_flat { Sampling::First } else { Sampling::Center });
+            location.interpolation = format!("{}, {}", interpolation.to_wgsl(), sampling.to_wgsl());
+        }
+        if is_input { &mut found.inputs } else { &mut found.outputs }.push(location);
+    }
+
+    fn sizes(&self, index: usize, info: &ModuleInfo, found: &mut EntryPoint) {
+        let (module, entry_point) = (&self.module, &self.module.entry_points[index]);
+        let uses = info.get_entry_point(index);
+        found.immediate_bytes = bytes_in(module, uses, AddressSpace::Immediate, 4);
+        if found.stage != Stage::Compute {
+            return;
+        }
+        let is_pending = |(handle, variable): (_, &naga::GlobalVariable)| {
+            let inner = &module.types[variable.ty].inner;
+            let handle: Handle<naga::GlobalVariable> = handle;
+            matches!(inner, TypeInner::Array { size: ArraySize::Pending(_), .. })
+                && !uses[handle].is_empty()
+        };
+        let overridable = entry_point.workgroup_size_overrides.unwrap_or_default();
+        let with_defaults = overridable.iter().any(Option::is_some)
+            || module.global_variables.iter().any(is_pending);
+        let with_defaults = with_defaults.then(|| {
+            let only = Some((entry_point.stage, entry_point.name.as_str()));
+            naga::back::pipeline_constants::process_overrides(
+                module,
+                info,
+                only,
+                &Default::default(),
+            )
+        });
+        let with_defaults = with_defaults.and_then(Result::ok);
+        found.workgroup_bytes = match &with_defaults {
+            Some((module, info)) => {
+                bytes_in(module, info.get_entry_point(0), AddressSpace::WorkGroup, 16)
+            }
+            None => bytes_in(module, uses, AddressSpace::WorkGroup, 16),
+        };
+        let axis = |axis: usize| match overridable[axis] {
+            None => WorkgroupAxis::Fixed(entry_point.workgroup_size[axis]),
+            Some(_) => WorkgroupAxis::Overridable {
+                default: with_defaults
+                    .as_ref()
+                    .map(|(module, _)| module.entry_points[0].workgroup_size[axis]),
+            },
+        };
+        found.workgroup_size = (0..3).map(axis).collect();
+    }
+}
