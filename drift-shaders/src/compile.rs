@@ -1,0 +1,133 @@
+//! The stages of a build, in order.
+
+use crate::cache::{Cache, Ledgers};
+use crate::compose::Workshop;
+use crate::diagnostic::{Diagnostic, Error, Fault};
+use crate::emit::{self, StructLayout};
+use crate::job::{Job, Plan};
+use crate::pack::{Origin, Packed, Packer};
+use crate::progress::Progress;
+use crate::project::{Inputs, Project};
+use crate::report::Report;
+use crate::verify::Verdicts;
+use drift_types::table::Key;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// All that a good build leaves.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Compiled {
+    pub table: Vec<u8>,
+    pub rust: String,
+    pub records: String,
+    pub warnings: Vec<Diagnostic>,
+    pub structs: Vec<StructLayout>,
+    pub origins: Vec<Vec<Origin>>,
+}
+
+/// Builds everything, unless the cache already has the result.
+pub(crate) fn compile(
+    inputs: Inputs,
+    cache: &Cache,
+    progress: &Progress,
+) -> Result<Compiled, Error> {
+    let digest = inputs.digest();
+    if let Some(compiled) = cache.result(digest) {
+        return Ok(compiled);
+    }
+    let (project, ledgers) = (inputs.parse(), cache.ledgers());
+    let shaders: Vec<_> = (0..project.manifest.shaders.len()).map(|index| (index, None)).collect();
+    let (packed, warnings) = run(&project, &shaders, &ledgers, progress, |_, packed| Ok(packed))?;
+    let Packed { table, structs, origins } = packed;
+
+    let manifest = &project.manifest;
+    let in_library =
+        |name: &String, span| Some((name.clone(), manifest.library_path(span)?.to_owned()));
+    let features =
+        manifest.shared_features.iter().filter_map(|(name, spec)| in_library(name, spec.span));
+    let groups =
+        manifest.groups.iter().filter_map(|(name, spec)| in_library(name, spec.module.span));
+    let input = emit::Input {
+        table: &table,
+        structs: &structs,
+        records: &project.records,
+        library_features: &BTreeMap::from_iter(features),
+        library_groups: &BTreeMap::from_iter(groups),
+    };
+    let (bytes, rust) = rayon::join(|| table.to_bytes(), || emit::rust(&input));
+    let rust = rust.map_err(|cause| {
+        let manifest = project.sources.get(manifest.own().manifest).display_path();
+        Error::plain(format!("in `{manifest}`: {cause}"))
+    })?;
+    let compiled =
+        Compiled { table: bytes, rust, records: project.records, warnings, structs, origins };
+    cache.save(digest, &compiled, ledgers);
+    Ok(compiled)
+}
+
+/// Composes, checks and packs `shaders`: each an index into the manifest's, with a key if only
+/// that one is wanted. `finish` takes the result of a build that has no errors.
+pub(crate) fn run<T>(
+    project: &Project,
+    shaders: &[(usize, Option<Key>)],
+    ledgers: &Ledgers,
+    progress: &Progress,
+    finish: impl FnOnce(&[Job<'_>], Packed) -> Result<T, Error>,
+) -> Result<(T, Vec<Diagnostic>), Error> {
+    let (manifest, workshop) = (&project.manifest, Workshop::new(project, ledgers));
+    let is_whole =
+        shaders.len() == manifest.shaders.len() && shaders.iter().all(|(_, only)| only.is_none());
+    let own =
+        manifest.groups.iter().filter(|(_, group)| is_whole && manifest.owns(group.module.span));
+    let listed = shaders.iter().flat_map(|&(index, _)| &manifest.shaders[index].groups);
+    let groups: BTreeSet<_> =
+        own.map(|(name, _)| name).chain(listed.map(|name| &name.value)).collect();
+
+    let mut report = Report::default();
+    let groups = groups.into_iter().map(|name| Plan::of_group(&workshop, name));
+    let shaders = shaders.iter().map(|&(index, only)| Plan::of_shader(project, index, only));
+    let plans = groups
+        .chain(shaders)
+        .filter_map(|plan| plan.map_err(|faults| report.errors.extend(faults)).ok());
+    let plans: Vec<_> = plans.collect();
+    let jobs: Vec<_> = plans.iter().map(|plan| plan.compose(&workshop, progress)).collect();
+
+    let mut seen = FxHashSet::default();
+    let units = jobs.iter().flat_map(|job| &job.composed).flat_map(|composed| &composed.units);
+    let verdicts = Verdicts::new(
+        units.filter(|unit| seen.insert(unit.id)).map(|unit| &**unit),
+        ledgers,
+        progress,
+    );
+    report_failures(&jobs, &verdicts, &mut report);
+    let packed = Packer::new(project, &verdicts, ledgers, progress, &mut report).pack(&jobs);
+
+    if !report.errors.is_empty() {
+        return Err(project.error(report.errors.explain("fails", &jobs, project)));
+    }
+    let warnings = report.warnings.explain("happens", &jobs, project).into_iter();
+    let warnings = warnings.map(|fault| Diagnostic::warning(fault, &project.sources)).collect();
+    Ok((finish(&jobs, packed)?, warnings))
+}
+
+fn report_failures(jobs: &[Job<'_>], verdicts: &Verdicts, report: &mut Report) {
+    for (index, job) in jobs.iter().enumerate() {
+        let mut known = FxHashMap::<u32, Vec<Fault>>::default();
+        for composed in &job.composed {
+            for unit in composed.units.iter().filter(|unit| !verdicts.passes(unit)) {
+                let faults = known.entry(unit.id).or_insert_with(|| verdicts.faults(unit));
+                // The packer leaves out a text that fails, so that must never happen in silence.
+                if faults.is_empty() {
+                    let name = &job.plan.name;
+                    let message = format!(
+                        "`{}` fails, and drift cannot say why; please report this",
+                        name.value
+                    );
+                    faults.push(Fault::at(name.span, message));
+                }
+                faults.iter().for_each(|fault| report.errors.add(fault, index, composed.choice));
+            }
+        }
+    }
+}

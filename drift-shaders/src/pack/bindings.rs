@@ -1,0 +1,145 @@
+//! Joins what WGSL says of a binding with what the manifest does.
+
+use super::Packer;
+use crate::compose::{Node, Unit};
+use crate::diagnostic::Fault;
+use crate::limits;
+use crate::manifest::{BindingFacts, FactsByName, GroupSpec, Placed};
+use crate::verify::Facts;
+use drift_types::reflect::{Access, Binding, BufferKind, Resource, SampleType, SamplerKind, Stage};
+
+impl Packer<'_> {
+    /// A bound variable as WGSL gives it. Its structs are noted.
+    pub(super) fn reflected(&mut self, unit: &Unit, node: &Node) -> Option<Binding> {
+        let Facts::Binding { binding, structs } = self.verdicts.facts(unit, node) else {
+            return None;
+        };
+        for layout in structs {
+            if !self.pools.structs.contains(layout) {
+                self.pools.structs.insert(layout.clone());
+            }
+        }
+        Some(binding.clone())
+    }
+
+    /// Applies the facts that are stated for a binding, and returns its index in the table. In a
+    /// named group, its visibility is stated too.
+    pub(super) fn add_binding(
+        &mut self,
+        mut binding: Binding,
+        node: &Node,
+        stated: &FactsByName,
+        group: Option<&GroupSpec>,
+    ) -> Result<u32, Fault> {
+        let span = node.parsed.name.span;
+        if binding.group >= limits::BIND_GROUPS {
+            let what = format!("`{}` is in too high a group", binding.name);
+            return Err(Fault::past_limit(span, &what, format!("{} groups", limits::BIND_GROUPS)));
+        }
+        if let Some(group) = group {
+            let stages = group.visibility.as_deref().unwrap_or(Stage::ALL).iter().copied();
+            let may_see = |stage: &Stage| *stage != Stage::Vertex || !is_writable(&binding);
+            binding.stated_visibility = stages.filter(may_see).collect();
+        }
+        if let Some(facts) = stated.get(&binding.name) {
+            apply(facts, &mut binding).map_err(|fault| fault.label(span, "it is declared here"))?;
+        }
+        if binding.count == Some(0) {
+            let name = &binding.name;
+            return Err(Fault::at(span, format!("a layout needs the length of `{name}`")).help(
+                format!(
+                    "give it in the type, or in drift.toml: bindings.{name} = {{ count = 16 }}"
+                ),
+            ));
+        }
+        let entry = self.pools.bindings.entry(binding);
+        let index = entry.index() as u32;
+        entry.or_insert(span);
+        Ok(index)
+    }
+
+    /// A fact that names no variable is a slip, unless a library states it.
+    pub(super) fn check_stated_names(&mut self, stated: &FactsByName, used: &[&str]) {
+        let Self { project, report, .. } = self;
+        let unknown = stated.iter().filter(|(name, facts)| {
+            let is_declared = || {
+                project
+                    .modules
+                    .iter()
+                    .any(|(_, module)| module.declared().contains(&name.as_str().into()))
+            };
+            project.manifest.owns(facts.span) && !used.contains(&name.as_str()) && !is_declared()
+        });
+        report.errors.extend(unknown.map(|(name, facts)| {
+            Fault::at(facts.span, format!("there is no binding `{name}`")).suggest(name, used)
+        }));
+    }
+}
+
+fn is_writable(binding: &Binding) -> bool {
+    match binding.resource {
+        Resource::Buffer { kind, .. } => kind == BufferKind::Storage,
+        Resource::StorageTexture { access, .. } => access != Access::Read,
+        _ => false,
+    }
+}
+
+fn apply(facts: &Placed<BindingFacts>, binding: &mut Binding) -> Result<(), Fault> {
+    let BindingFacts { dynamic_offset, filterable, filtering, visibility, count } = &facts.value;
+    let refuse = |fact: &str, kind: &str| {
+        let Binding { name, wgsl_type, .. } = &binding;
+        Err(Fault::at(
+            facts.span,
+            format!("`{fact}` is for {kind}, and `{name}` is a `{wgsl_type}`"),
+        ))
+    };
+    let mut resource = binding.resource.clone();
+    match (dynamic_offset, &mut resource) {
+        (None, _) => {}
+        (Some(stated), Resource::Buffer { dynamic_offset, .. }) => *dynamic_offset = *stated,
+        _ => return refuse("dynamic_offset", "buffers"),
+    }
+    match (filterable, &mut resource) {
+        (None, _)
+        | (Some(true), Resource::Texture { sample: SampleType::Float, .. })
+        | (Some(false), Resource::Texture { sample: SampleType::UnfilterableFloat, .. }) => {}
+        (Some(false), Resource::Texture { sample: sample @ SampleType::Float, .. }) => {
+            *sample = SampleType::UnfilterableFloat;
+        }
+        _ => return refuse("filterable", "float textures"),
+    }
+    match (filtering, &mut resource) {
+        (None, _) | (Some(true), Resource::Sampler(SamplerKind::Filtering)) => {}
+        (Some(false), Resource::Sampler(kind @ SamplerKind::Filtering)) => {
+            *kind = SamplerKind::NonFiltering;
+        }
+        _ => return refuse("filtering", "samplers that do not compare"),
+    }
+    match (count, binding.count) {
+        (None, _) => {}
+        (Some(count), Some(written)) if written == 0 || written == count.get() => {
+            binding.count = Some(count.get());
+        }
+        _ => return refuse("count", "a `binding_array` with no length"),
+    }
+    binding.resource = resource;
+    if let Some(stages) = visibility {
+        binding.stated_visibility = stages.iter().copied().collect();
+    }
+    Ok(())
+}
+
+/// The fault of two variables that one pipeline, or one named group, has in the same slot.
+pub(super) fn collision(mut nodes: [&Node; 2], binding: &Binding) -> Fault {
+    nodes.sort_by_key(|node| node.order);
+    let [first, second] =
+        nodes.map(|node| match nodes[0].written_name() == nodes[1].written_name() {
+            true => format!("{}::{}", node.module, node.written_name()),
+            false => node.written_name().to_owned(),
+        });
+    let Binding { group, binding, .. } = binding;
+    let message =
+        format!("`{first}` and `{second}` are both at @group({group}) @binding({binding})");
+    Fault::at(nodes[1].parsed.name.span, message)
+        .label(nodes[0].parsed.name.span, "this is the other")
+}

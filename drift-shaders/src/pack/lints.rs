@@ -1,0 +1,81 @@
+//! Warns of what a manifest says to no effect.
+
+use super::{Packer, Packing};
+use crate::diagnostic::Fault;
+use crate::variants::rules_that_matter;
+use drift_types::table::{Feature, Group};
+use rustc_hash::FxHashMap;
+
+impl Packer<'_> {
+    pub(super) fn lint(&mut self, packing: &Packing<'_>) {
+        let Packing { job, shader, .. } = packing;
+        let (switches, manifest, name) = (&job.plan.switches, &self.project.manifest, &shader.name);
+        let mut warnings = Vec::new();
+        for (index, (feature, &span)) in
+            shader.features.features.iter().zip(&switches.feature_spans).enumerate()
+        {
+            let splits = |group: &Group| matches!(group, Group::Own { split } if split.contains(&(index as u32)));
+            if manifest.owns(span)
+                && !shader.groups.iter().any(splits)
+                && self.is_idle(feature, packing)
+            {
+                let fault = Fault::at(
+                    span,
+                    format!("the feature `{}` changes nothing in `{name}`", feature.name),
+                );
+                warnings
+                    .push(fault.help("read it in code that an entry point reaches, or remove it"));
+            }
+        }
+        // A shared rule may matter to another shader.
+        let is_shared = |span| manifest.shared_rules.iter().any(|rule| rule.require.span == span);
+        let alone = manifest.shaders.len() == 1;
+        for (matters, &span) in
+            rules_that_matter(&shader.features).into_iter().zip(&switches.rule_spans)
+        {
+            if !matters
+                && manifest.owns(span)
+                && (alone || !is_shared(span) || self.is_idle_everywhere(span))
+            {
+                warnings.push(
+                    Fault::at(span, "this rule excludes nothing")
+                        .note("it holds for every combination that the other rules allow"),
+                );
+            }
+        }
+        self.report.warnings.extend(warnings);
+    }
+
+    fn is_idle_everywhere(&self, rule: crate::diagnostic::Span) -> bool {
+        let manifest = &self.project.manifest;
+        let all = manifest
+            .shaders
+            .iter()
+            .filter_map(|spec| crate::manifest::Switches::of_shader(manifest, spec).ok());
+        all.into_iter().all(|switches| {
+            let at = switches.rule_spans.iter().position(|span| *span == rule);
+            at.is_none_or(|at| !rules_that_matter(&switches.set)[at])
+        })
+    }
+
+    fn is_idle(&self, feature: &Feature, Packing { job, shader, .. }: &Packing<'_>) -> bool {
+        if feature.values.count() == 1 {
+            return false;
+        }
+        if feature.is_override {
+            let mut overrides = shader.interfaces.iter().flat_map(|interface| &interface.overrides);
+            return overrides.all(|&at| self.table.overrides[at as usize].name != feature.name);
+        }
+        // Where rules tie it to other features, no two variants differ in it alone, and only its
+        // never being read can show that it is idle.
+        let (mut programs, mut has_pair) = (FxHashMap::default(), false);
+        for (key, program) in shader.variants.iter() {
+            match programs.insert(key & !feature.mask(), program) {
+                Some(other) if other != program => return false,
+                other => has_pair |= other.is_some(),
+            }
+        }
+        has_pair
+            || job.composers.iter().all(|composer| composer.features_read() & feature.mask() == 0)
+    }
+}

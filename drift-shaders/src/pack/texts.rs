@@ -1,0 +1,117 @@
+//! Stores a shader's texts as a grid: for each top-level item, which of its forms each text has.
+
+use crate::compose::{Directives, STAND_IN_PLACEHOLDER, Unit};
+use drift_types::table::{Item, Shader};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+/// Where an item is declared, for snapshots.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    /// Empty for a directive.
+    pub module: String,
+    pub name: String,
+}
+
+/// Sorts the items as every text lists them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Position<'a> {
+    Directive((bool, &'a str)),
+    /// Two roots have one rank, so the module's name keeps their items apart.
+    Declaration((u32, u32), &'a str),
+}
+
+#[derive(Default)]
+pub(super) struct Texts<'a> {
+    strings: IndexSet<&'a str, FxBuildHasher>,
+    /// Each with its name.
+    items: IndexMap<Position<'a>, &'a str, FxBuildHasher>,
+    /// The item and the string of each node, by id.
+    nodes: FxHashMap<u32, (u32, u32)>,
+    /// For the strings of each distinct text: their items, and its interface.
+    texts: IndexMap<Vec<u32>, (Vec<u32>, u32), FxBuildHasher>,
+    by_unit: FxHashMap<u32, u32>,
+}
+
+/// Puts the stand-in's uniform in its group.
+pub(crate) fn with_stand_in_group(wgsl: &str, group: Option<u32>) -> Cow<'_, str> {
+    let uniform = |group| format!("@group({group}) @binding(0) var<uniform>");
+    match group {
+        Some(group) if wgsl.contains("stand_in_bits") => {
+            wgsl.replace(&uniform(STAND_IN_PLACEHOLDER), &uniform(group)).into()
+        }
+        _ => wgsl.into(),
+    }
+}
+
+impl<'a> Texts<'a> {
+    /// The index of a unit's text. Units that read the same are one text.
+    pub fn add(&mut self, unit: &'a Unit, interface: u32) -> u32 {
+        if let Some(&text) = self.by_unit.get(&unit.id) {
+            return text;
+        }
+        let mut place = |position, name, text| {
+            (
+                self.items.insert_full(position, name).0 as u32,
+                self.strings.insert_full(text).0 as u32,
+            )
+        };
+        let mut cells = Vec::with_capacity(unit.nodes.len());
+        for line in &unit.emitted.directives.lines {
+            let text = line.text.as_str();
+            cells.push(place(Position::Directive(Directives::order(text)), text.trim_end(), text));
+        }
+        for node in &unit.nodes {
+            let position = Position::Declaration(node.order, node.module.as_str());
+            let cell = self.nodes.entry(node.id);
+            cells.push(*cell.or_insert_with(|| place(position, node.name.as_str(), node.text())));
+        }
+        let (items, strings) = cells.into_iter().unzip();
+        let entry = self.texts.entry(strings);
+        let text = entry.index() as u32;
+        entry.or_insert((items, interface));
+        self.by_unit.insert(unit.id, text);
+        text
+    }
+
+    /// For each text, its interface.
+    pub fn interfaces(&self) -> Vec<u32> {
+        self.texts.values().map(|(_, interface)| *interface).collect()
+    }
+
+    /// Fills the shader's items and columns. The forms of an item lie side by side in
+    /// `declarations`, where they compress best.
+    pub fn store(self, shader: &mut Shader, declarations: &mut IndexSet<String>) -> Vec<Origin> {
+        let mut cells = vec![Vec::new(); self.items.len()];
+        for (text, (strings, (items, _))) in self.texts.iter().enumerate() {
+            for (&item, &string) in items.iter().zip(strings) {
+                cells[item as usize].push((text as u32, string));
+            }
+        }
+        let mut items: Vec<_> =
+            self.items.iter().zip(cells).filter(|(_, cells)| !cells.is_empty()).collect();
+        items.sort_by_key(|((position, _), _)| **position);
+
+        let (mut columns, mut origins) = (IndexSet::<_, FxBuildHasher>::default(), Vec::new());
+        for ((position, name), cells) in items {
+            let mut forms = IndexSet::<u32, FxBuildHasher>::default();
+            let mut column = vec![0; self.texts.len()];
+            for (text, string) in cells {
+                column[text as usize] = forms.insert_full(string).0 as u32 + 1;
+            }
+            let forms = forms.iter().map(|&string| {
+                let text =
+                    with_stand_in_group(self.strings[string as usize], shader.stand_in_group);
+                declarations.insert_full(text.into_owned()).0 as u32
+            });
+            let forms = forms.collect();
+            shader.items.push(Item { column: columns.insert_full(column).0 as u32, forms });
+            let module = if let Position::Declaration(_, module) = position { module } else { "" };
+            origins.push(Origin { module: module.into(), name: name.to_string() });
+        }
+        shader.columns = columns.into_iter().collect();
+        origins
+    }
+}
