@@ -1,3 +1,56 @@
 //! The `drift` command.
 
-fn main() {}
+mod cli;
+mod stats;
+mod terminal;
+
+use clap::{CommandFactory, Parser};
+use cli::{Cli, Command};
+use drift_shaders::tool::Expand;
+use std::process::ExitCode;
+use terminal::{Failure, Terminal};
+
+fn main() -> ExitCode {
+    let Cli { command, options } = Cli::parse();
+    let terminal = Terminal::new(&options);
+    match run(command, &terminal) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            terminal.fail(&failure);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command, terminal: &Terminal) -> Result<(), Failure> {
+    match command {
+        Command::Check { dir } => {
+            let output = terminal.compile(&dir)?;
+            terminal.result(&format!("{}\n", stats::summary(&output)?))
+        }
+        Command::Expand { dir, shader, set, entry, stage, stand_in } => {
+            let request = Expand { shader, set, entry, stage: stage.map(Into::into), stand_in };
+            let expanded = request.run(&terminal.build(&dir))?;
+            expanded.notes.iter().for_each(|note| terminal.note(note));
+            terminal.result(&expanded.wgsl)
+        }
+        Command::Build { dir, out } => {
+            let output = terminal.compile(&dir)?;
+            output.write(&out)?;
+            let (summary, bytes) = (stats::summary(&output)?, output.table_bytes().len());
+            terminal.result(&format!(
+                "{summary}; wrote {bytes} bytes and their Rust to {}\n",
+                out.display()
+            ))
+        }
+        Command::Stats { dir, json } => {
+            let output = terminal.compile(&dir)?;
+            terminal.result(&if json { stats::json(&output) } else { stats::for_people(&output) }?)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "drift", &mut script);
+            terminal.result(&String::from_utf8_lossy(&script))
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The commands and flags.
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+
+/// Builds and checks every variant of a WGSL shader.
+#[derive(Parser)]
+#[command(name = "drift", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args, Clone)]
+pub struct Options {
+    /// Start cold, and keep nothing for the next run
+    #[arg(long, global = true)]
+    pub no_cache: bool,
+    /// How errors and warnings are written to stderr
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
+    pub message_format: MessageFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum MessageFormat {
+    /// With the source lines
+    Human,
+    /// One JSON object a line
+    Json,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Build and validate every variant
+    Check {
+        /// The folder that holds drift.toml
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
+    /// Print one variant's WGSL
+    Expand {
+        /// The folder that holds drift.toml
+        dir: PathBuf,
+        /// The shader's name in the manifest
+        shader: String,
+        /// Give a feature a value; features that are not set take their default
+        #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+        set: Vec<(String, String)>,
+        /// Keep only this entry point, and what it reaches
+        #[arg(long, value_name = "NAME")]
+        entry: Option<String>,
+        /// Keep only the entry points of this stage
+        #[arg(long)]
+        stage: Option<Stage>,
+        /// Print the variant's stand-in, which reads its dynamic features at run time
+        #[arg(long)]
+        stand_in: bool,
+    },
+    /// Write the table and its Rust, ready to embed with no build script
+    Build {
+        /// The folder that holds drift.toml
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+        /// The folder for shaders.drift and shaders.rs
+        #[arg(long)]
+        out: PathBuf,
+    },
+    /// Show what each feature costs, and how near each limit the worst variant is
+    Stats {
+        /// The folder that holds drift.toml
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+        /// Print the counts as one line of JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Stage {
+    Vertex,
+    Fragment,
+    Compute,
+}
+
+impl From<Stage> for drift_types::reflect::Stage {
+    fn from(stage: Stage) -> Self {
+        match stage {
+            Stage::Vertex => Self::Vertex,
+            Stage::Fragment => Self::Fragment,
+            Stage::Compute => Self::Compute,
+        }
+    }
+}
+
+fn setting(text: &str) -> Result<(String, String), String> {
+    match text.split_once('=') {
+        Some((name, value)) if !name.is_empty() && !value.is_empty() => {
+            Ok((name.into(), value.into()))
+        }
+        _ => Err("expected NAME=VALUE, such as SHADOWS=MAP or INSTANCED=true".into()),
+    }
+}
