@@ -70,7 +70,9 @@ pub fn derive_enum(input: &DeriveInput, data: &DataEnum, errors: &mut Errors) ->
         },
     };
     let mut expansion = integer.expand(&target, &options, errors);
-    expansion.extend(target.separately(&checks));
+    if !expansion.is_empty() {
+        expansion.extend(target.separately(&checks));
+    }
     expansion
 }
 
