@@ -62,6 +62,16 @@ impl<K: Key, P> Pipelines<K, P> {
         self.answer(key, None, Some(fallback))
     }
 
+    /// The variant's own pipeline, under [`Policy::Wait`], for work that cannot be left out. A
+    /// compile that fails is an error here.
+    pub fn wait(&self, key: K) -> Result<Pick<'_, P>, Error> {
+        match self.get_with(key, Policy::Wait)? {
+            Status::Ready(pick) => Ok(pick),
+            Status::Failed(error) => Err(error.clone()),
+            Status::Pending => unreachable!("waiting ends with a pipeline or an error"),
+        }
+    }
+
     /// Queues the stand-ins of `keys`, then their variants, behind whatever a frame needs. If any
     /// key is an error, nothing is queued.
     pub fn warm(&self, keys: impl IntoIterator<Item = K>) -> Result<Warmup, Error> {
