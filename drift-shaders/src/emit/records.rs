@@ -36,13 +36,13 @@ fn assertion(path: &str, fingerprint: u64, out: &mut String) {
         Some((parent, module, name)) => {
             _ = writeln!(
                 out,
-                "#[allow(unused_imports)]\nconst _: () = {{\n    \
+                "#[rustfmt::skip]\n#[allow(unused_imports)]\nconst _: () = {{\n    \
                  mod {module} {{ pub(super) use {parent}::*; }}\n    \
                  {{ use {parent}::*; {} }}\n}};",
                 check(&format!("{module}::{name}")),
             );
         }
-        None => _ = writeln!(out, "const _: () = {{\n    {}\n}};", check(path)),
+        None => _ = writeln!(out, "#[rustfmt::skip]\nconst _: () = {{\n    {}\n}};", check(path)),
     }
 }
 
@@ -72,6 +72,7 @@ fn layouts(structs: &[StructLayout], out: &mut String) {
     }
     out.push_str(
         "\n/// The layout of each WGSL struct in a buffer, by module, for `assert_layout!`.\n\
+         #[rustfmt::skip]\n\
          #[allow(dead_code, non_snake_case, non_upper_case_globals, clippy::module_inception)]\n\
          pub mod layouts {\n",
     );
