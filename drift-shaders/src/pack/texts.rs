@@ -1,6 +1,7 @@
 //! Stores a shader's texts as a grid: for each top-level item, which of its forms each text has.
 
 use crate::compose::{Directives, STAND_IN_PLACEHOLDER, Unit};
+use crate::syntax::DeclarationKind;
 use drift_types::table::{Item, Shader};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -12,7 +13,10 @@ use std::borrow::Cow;
 pub(crate) struct Origin {
     /// Empty for a directive.
     pub module: String,
+    /// For a directive or an assertion, its text.
     pub name: String,
+    /// Its offset in its file.
+    pub place: u32,
 }
 
 /// Sorts the items as every text lists them.
@@ -65,8 +69,10 @@ impl<'a> Texts<'a> {
         }
         for node in &unit.nodes {
             let position = Position::Declaration(node.order, node.module.as_str());
+            let is_named = node.parsed.kind != DeclarationKind::Assertion;
+            let name = if is_named { node.name.as_str() } else { node.text() };
             let cell = self.nodes.entry(node.id);
-            cells.push(*cell.or_insert_with(|| place(position, node.name.as_str(), node.text())));
+            cells.push(*cell.or_insert_with(|| place(position, name, node.text())));
         }
         let (items, strings) = cells.into_iter().unzip();
         let entry = self.texts.entry(strings);
@@ -108,8 +114,11 @@ impl<'a> Texts<'a> {
             });
             let forms = forms.collect();
             shader.items.push(Item { column: columns.insert_full(column).0 as u32, forms });
-            let module = if let Position::Declaration(_, module) = position { module } else { "" };
-            origins.push(Origin { module: module.into(), name: name.to_string() });
+            let (module, place) = match *position {
+                Position::Declaration((_, place), module) => (module, place),
+                Position::Directive(_) => ("", 0),
+            };
+            origins.push(Origin { module: module.into(), name: name.to_string(), place });
         }
         shader.columns = columns.into_iter().collect();
         origins

@@ -108,6 +108,13 @@ impl<'a> Space<'a> {
     }
 }
 
+/// A condition that holds inside it, or `always`.
+impl std::fmt::Display for Region<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&if self.is_everywhere() { "always".into() } else { self.as_condition(true) })
+    }
+}
+
 impl Region<'_> {
     /// Whether it needs no feature to tell.
     pub fn is_everywhere(&self) -> bool {
