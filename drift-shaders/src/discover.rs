@@ -3,7 +3,7 @@
 
 use crate::diagnostic::{Fault, FileId};
 use crate::limits;
-use crate::manifest::{Manifest, Package, Root};
+use crate::manifest::{FILE_NAME, Manifest, Root};
 use crate::sources::{Source, Sources};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -44,13 +44,12 @@ pub(crate) fn is_module_file(path: &Path) -> bool {
 }
 
 /// Whether the search passes over this file or folder: it is hidden, or holds cargo's output.
-pub(crate) fn is_passed_over(path: &Path, package: &Package) -> bool {
+fn is_passed_over(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     let is_beside = |file: &str| path.with_file_name(file).exists();
     name.as_encoded_bytes().starts_with(b".")
-        || name == "target"
-            && (is_beside("Cargo.toml") || path.parent() == Some(&package.dir.join(".")))
-        || path.join("CACHEDIR.TAG").exists()
+        || name == "target" && (is_beside("Cargo.toml") || is_beside(FILE_NAME))
+        || path.is_dir() && path.join("CACHEDIR.TAG").exists()
 }
 
 /// A path that stays the same for every way of reaching a file, whether or not it exists.
@@ -67,16 +66,16 @@ fn slashed(path: &Path, base: &Path) -> String {
     parts.collect::<Vec<_>>().join("/")
 }
 
-/// The module files under `folder`, by name. Broken links, loops and folders that cannot be read
+/// The folders and module files under `folder`, by name. Broken links, loops and folders that cannot be read
 /// are passed over, since no variant can reach into them.
-fn walk(folder: &Path, package: &Package) -> impl Iterator<Item = PathBuf> {
+fn walk(folder: &Path) -> impl Iterator<Item = DirEntry> {
     /// A folder is entered by this many links at most, or a maze of them would never end.
     const MOST_VISITS: usize = 8;
     let mut visits = BTreeMap::<PathBuf, usize>::new();
     let wanted = move |entry: &DirEntry| {
         let is_dir = entry.file_type().is_dir();
         if entry.depth() > 0
-            && (!is_dir && !is_module_file(entry.path()) || is_passed_over(entry.path(), package))
+            && (!is_dir && !is_module_file(entry.path()) || is_passed_over(entry.path()))
         {
             return false;
         }
@@ -87,8 +86,13 @@ fn walk(folder: &Path, package: &Package) -> impl Iterator<Item = PathBuf> {
         }
     };
     let entries = WalkDir::new(folder.join(".")).follow_links(true).sort_by_file_name();
-    let entries = entries.into_iter().filter_entry(wanted).filter_map(Result::ok);
-    entries.filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path)
+    entries.into_iter().filter_entry(wanted).filter_map(Result::ok)
+}
+
+/// The folders in which a new module would be found.
+#[cfg(feature = "watch")]
+pub(crate) fn folders_under(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    walk(folder).filter(|entry| entry.file_type().is_dir()).map(DirEntry::into_path)
 }
 
 impl Files {
@@ -117,7 +121,8 @@ impl Files {
         for (index, package) in manifest.packages.iter().enumerate().rev() {
             for folder in &package.include {
                 let canonical_folder = canonical(&folder.join("."));
-                for path in walk(folder, package) {
+                let files = walk(folder).filter(|entry| entry.file_type().is_file());
+                for path in files.map(DirEntry::into_path) {
                     let module_path = slashed(&path, &folder.join("."));
                     let is_linked = canonical(&path) != canonical_folder.join(&module_path);
                     let candidate = add(&mut candidates, &path, index);

@@ -10,6 +10,11 @@
 //!
 //! It reads the `drift.toml` beside `Cargo.toml`, and leaves a table and its Rust for
 //! `drift_runtime::include_shaders!` to embed.
+//!
+//! | Cargo feature | Adds |
+//! |---|---|
+//! | `snapshot` | `assert_snapshots!`, which pins what a build generates |
+//! | `watch` | `Build::watch`, which builds again when a file is saved |
 
 mod builder;
 mod cache;
@@ -30,6 +35,9 @@ mod project;
 mod records;
 mod report;
 mod script;
+#[cfg(feature = "snapshot")]
+#[doc(hidden)]
+pub mod snapshot;
 mod sources;
 mod syntax;
 #[doc(hidden)]
@@ -37,6 +45,10 @@ pub mod tool;
 mod unwind;
 mod variants;
 mod verify;
+#[cfg(feature = "watch")]
+mod watch;
 
 pub use builder::{Build, Output};
 pub use diagnostic::{Diagnostic, Error};
+#[cfg(feature = "watch")]
+pub use watch::Watcher;

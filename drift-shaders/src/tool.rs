@@ -27,6 +27,11 @@ pub fn with_threads(mut build: Build, threads: usize) -> Build {
     build
 }
 
+/// Writes a file whole or not at all, and the folders above it.
+pub fn write_file(path: &std::path::Path, text: &str) -> Result<(), Error> {
+    crate::files::write_all(&[(path, text.as_bytes())])
+}
+
 /// One text of one shader.
 #[derive(Clone, Debug, Default)]
 pub struct Expand {
