@@ -38,6 +38,9 @@ pub enum Command {
         /// The folder that holds drift.toml
         #[arg(default_value = ".")]
         dir: PathBuf,
+        /// Keep running, and check again whenever a file is saved
+        #[arg(long)]
+        watch: bool,
     },
     /// Print one variant's WGSL
     Expand {
@@ -75,6 +78,18 @@ pub enum Command {
         /// Print the counts as one line of JSON
         #[arg(long)]
         json: bool,
+    },
+    /// Make a small crate that draws, or add what an existing crate lacks
+    Init {
+        /// The crate's folder
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+        /// Depend on drift's crates in this repository
+        #[arg(long, value_name = "URL", conflicts_with = "path")]
+        git: Option<String>,
+        /// Depend on drift's crates in this checkout
+        #[arg(long, value_name = "DIR")]
+        path: Option<PathBuf>,
     },
     /// Print a completion script for a shell
     Completions {

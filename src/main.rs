@@ -1,12 +1,18 @@
 //! The `drift` command.
 
 mod cli;
+// The starter crate's record, under the path that it has there, so that `init` can write its WGSL.
+#[path = "init/template/src/gpu/mod.rs"]
+mod gpu;
+mod init;
 mod stats;
 mod terminal;
 
 use clap::{CommandFactory, Parser};
 use cli::{Cli, Command};
 use drift_shaders::tool::Expand;
+use init::Origin;
+use std::path::Path;
 use std::process::ExitCode;
 use terminal::{Failure, Terminal};
 
@@ -24,7 +30,8 @@ fn main() -> ExitCode {
 
 fn run(command: Command, terminal: &Terminal) -> Result<(), Failure> {
     match command {
-        Command::Check { dir } => {
+        Command::Check { dir, watch: true } => watch(&dir, terminal),
+        Command::Check { dir, watch: false } => {
             let output = terminal.compile(&dir)?;
             terminal.result(&format!("{}\n", stats::summary(&output)?))
         }
@@ -47,10 +54,31 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Failure> {
             let output = terminal.compile(&dir)?;
             terminal.result(&if json { stats::json(&output) } else { stats::for_people(&output) }?)
         }
+        Command::Init { dir, git, path } => {
+            let origin = git.map(Origin::Git).or(path.map(Origin::Path));
+            terminal.result(&init::init(&dir, &origin.unwrap_or(Origin::Registry))?)
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "drift", &mut script);
             terminal.result(&String::from_utf8_lossy(&script))
         }
     }
+}
+
+/// Reports each build until the process is interrupted.
+fn watch(dir: &Path, terminal: &Terminal) -> Result<(), Failure> {
+    let (sender, builds) = std::sync::mpsc::channel();
+    let _watcher = terminal.build(dir).watch(move |built| _ = sender.send(built))?;
+    for built in builds {
+        match built {
+            Ok(output) => {
+                terminal.diagnostics(output.warnings());
+                terminal.result(&format!("{}\n", stats::summary(&output)?))?;
+            }
+            Err(error) => terminal.fail(&error.into()),
+        }
+        terminal.note("watching for changes");
+    }
+    Err(Failure::Other("the watcher has stopped".into()))
 }

@@ -1,0 +1,5 @@
+//! This package is the `drift` command. Its library has no items: it exists so that the Rust in the
+//! manual is compiled as doctests.
+
+#[cfg(doctest)]
+mod manual {}
