@@ -32,6 +32,9 @@ pub(crate) const FEATURE_VALUES: usize = 1_024;
 pub(crate) const RULE_STEPS: usize = 20_000_000;
 /// Bind groups of one shader. No device has more than 8.
 pub(crate) const BIND_GROUPS: u32 = 64;
+/// Members of a struct, with those of the structs in it, for its layout to reach the generated
+/// Rust. Nesting can double their number at each level.
+pub(crate) const REFLECTED_MEMBERS: usize = 4_096;
 /// Libraries in one chain of manifests.
 pub(crate) const LIBRARY_DEPTH: usize = 32;
 

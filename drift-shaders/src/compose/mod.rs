@@ -18,7 +18,7 @@ mod walk;
 
 pub(crate) use form::Parsed;
 pub(crate) use generated::{STAND_IN_PLACEHOLDER, generated_module};
-pub(crate) use node::{Edge, Node, reach};
+pub(crate) use node::{Edge, Node, Order, reach};
 pub(crate) use unit::{Directives, Scope, Unit};
 
 use crate::cache::Ledgers;

@@ -10,7 +10,7 @@ pub(super) struct Names<'a> {
     workshop: &'a Workshop<'a>,
     root: FileId,
     generated: Option<FileId>,
-    root_may_import: bool,
+    pub root_may_import: bool,
     /// The names of the overrides that may join the root in a text.
     overrides: UstrSet,
 }

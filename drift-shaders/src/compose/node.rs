@@ -5,7 +5,7 @@ use super::miss::{Miss, syntax_fault};
 use super::{Composer, Parsed};
 use crate::diagnostic::Fault;
 use crate::memo::{Digest, digest};
-use crate::syntax::Name;
+use crate::syntax::{DeclarationKind, Name};
 use rustc_hash::FxHashSet;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
@@ -19,6 +19,17 @@ pub(crate) enum Edge {
     Miss(Arc<Miss>),
 }
 
+/// Sorts the declarations of a text.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Order {
+    /// naga 31 panics when it sets an override that follows an array whose length is an override
+    /// expression. So where modules are joined, and the order is drift's to choose, overrides lead.
+    follows_overrides: bool,
+    module_rank: u32,
+    /// Its offset in its file.
+    pub place: u32,
+}
+
 pub(crate) struct Node {
     pub id: u32,
     pub parsed: Arc<Parsed>,
@@ -26,8 +37,7 @@ pub(crate) struct Node {
     pub module: Ustr,
     /// Its name in the output.
     pub name: Ustr,
-    /// Its place in a text: the rank of its module, then its place in that.
-    pub order: (u32, u32),
+    pub order: Order,
     /// One for each of the declaration's `uses`.
     pub edges: Vec<Edge>,
     /// For an `override fn`, the virtual function whose signature it must have. That is in a text
@@ -114,7 +124,12 @@ impl Composer<'_> {
             parsed: parsed.clone(),
             module: module.name,
             name: self.names.of(form.file, parsed),
-            order: (rank, parsed.name.span.start),
+            order: Order {
+                follows_overrides: parsed.kind != DeclarationKind::Override
+                    || !self.names.root_may_import,
+                module_rank: rank,
+                place: parsed.name.span.start,
+            },
             faults,
             is_whole,
             is_sound: is_whole && children().all(|child| child.is_sound),

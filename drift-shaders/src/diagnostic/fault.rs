@@ -88,7 +88,7 @@ pub(crate) fn closest<S: AsRef<str>>(
         return None;
     }
     let lower = name.to_lowercase();
-    let tolerance = name.chars().count() / 3;
+    let tolerance = (name.chars().count() + 1) / 3;
     known
         .into_iter()
         .filter_map(|candidate| {

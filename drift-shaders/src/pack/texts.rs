@@ -1,6 +1,6 @@
 //! Stores a shader's texts as a grid: for each top-level item, which of its forms each text has.
 
-use crate::compose::{Directives, STAND_IN_PLACEHOLDER, Unit};
+use crate::compose::{Directives, Order, STAND_IN_PLACEHOLDER, Unit};
 use crate::syntax::DeclarationKind;
 use drift_types::table::{Item, Shader};
 use indexmap::{IndexMap, IndexSet};
@@ -24,7 +24,7 @@ pub(crate) struct Origin {
 enum Position<'a> {
     Directive((bool, &'a str)),
     /// Two roots have one rank, so the module's name keeps their items apart.
-    Declaration((u32, u32), &'a str),
+    Declaration(Order, &'a str),
 }
 
 #[derive(Default)]
@@ -115,7 +115,7 @@ impl<'a> Texts<'a> {
             let forms = forms.collect();
             shader.items.push(Item { column: columns.insert_full(column).0 as u32, forms });
             let (module, place) = match *position {
-                Position::Declaration((_, place), module) => (module, place),
+                Position::Declaration(order, module) => (module, order.place),
                 Position::Directive(_) => ("", 0),
             };
             origins.push(Origin { module: module.into(), name: name.to_string(), place });

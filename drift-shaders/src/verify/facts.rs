@@ -6,6 +6,7 @@ use super::wording::plain;
 use crate::compose::Node;
 use crate::diagnostic::Fault;
 use crate::emit::{MemberLayout, StructLayout, TypeLayout};
+use crate::limits;
 use crate::memo::Digest;
 use crate::syntax::DeclarationKind;
 use drift_types::reflect::{
@@ -155,7 +156,7 @@ impl Lowered<'_> {
         };
         let mut structs = Vec::new();
         let mut buffer = |kind| {
-            self.layout(ty, &mut structs);
+            self.layout(ty, &mut structs, &mut { limits::REFLECTED_MEMBERS });
             Resource::Buffer { kind, dynamic_offset: false, min_size: self.size_of(ty).into() }
         };
         let resource = match (variable.space, &self.module.types[ty].inner) {
@@ -182,30 +183,36 @@ impl Lowered<'_> {
         Ok(Facts::Binding { binding, structs })
     }
 
-    /// The layout of a type. Each struct in it is also added to `structs`.
-    fn layout(&self, ty: Handle<Type>, structs: &mut Vec<StructLayout>) -> TypeLayout {
+    /// The layout of a type, if it is written out in no more than `budget` members. Each struct in
+    /// it is also added to `structs`.
+    fn layout(
+        &self,
+        ty: Handle<Type>,
+        structs: &mut Vec<StructLayout>,
+        budget: &mut usize,
+    ) -> Option<TypeLayout> {
         let Type { name, inner } = &self.module.types[ty];
-        match *inner {
+        Some(match *inner {
             TypeInner::Array { base, size, stride } => {
                 let len = if let ArraySize::Constant(len) = size { Some(len.get()) } else { None };
-                TypeLayout::Array { element: Box::new(self.layout(base, structs)), stride, len }
+                let element = Box::new(self.layout(base, structs, budget)?);
+                TypeLayout::Array { element, stride, len }
             }
             TypeInner::Struct { ref members, span } => {
-                let module =
-                    self.sheet.node_named(name.as_deref()).map(|node| node.module.to_string());
-                let (module, name) = (module.unwrap_or_default(), self.type_name(ty));
-                let known =
-                    structs.iter().find(|known| (&known.module, &known.name) == (&module, &name));
-                if let Some(known) = known {
-                    return TypeLayout::Struct(known.clone());
-                }
-                let members = members.iter().map(|member| MemberLayout {
-                    name: member.name.clone().unwrap_or_default(),
-                    offset: member.offset,
-                    ty: self.layout(member.ty, structs),
+                *budget = budget.checked_sub(members.len())?;
+                let members = members.iter().map(|member| {
+                    let ty = self.layout(member.ty, structs, budget)?;
+                    let name = member.name.clone().unwrap_or_default();
+                    Some(MemberLayout { name, offset: member.offset, ty })
                 });
-                let layout = StructLayout { members: members.collect(), module, name, size: span };
-                structs.push(layout.clone());
+                let module = self.sheet.node_named(name.as_deref()).map(|node| node.module);
+                let layout = StructLayout {
+                    members: members.collect::<Option<_>>()?,
+                    module: module.unwrap_or_default().to_string(),
+                    name: self.type_name(ty),
+                    size: span,
+                };
+                structs.extend((!structs.contains(&layout)).then(|| layout.clone()));
                 TypeLayout::Struct(layout)
             }
             _ => {
@@ -213,7 +220,7 @@ impl Lowered<'_> {
                 _ = self.module.to_ctx().write_type_inner(inner, &mut wgsl);
                 TypeLayout::Plain { wgsl, size: self.size_of(ty) }
             }
-        }
+        })
     }
 
     fn stage_io(&self, function: &naga::Function, found: &mut EntryPoint) {

@@ -6,7 +6,7 @@ use super::wording;
 use crate::compose::{Directives, Edge, Node, reach};
 use crate::diagnostic::{Fault, Span};
 use crate::memo::Digest;
-use crate::syntax::{Declaration, Filled, Name};
+use crate::syntax::{Declaration, DeclarationKind, Filled, Name};
 use crate::unwind;
 use indexmap::IndexMap;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
@@ -43,8 +43,10 @@ impl<'a> Sheet<'a> {
         directives: &'a Directives,
         tops: impl IntoIterator<Item = &'a Arc<Node>>,
     ) -> Self {
-        let nodes = reach(tops, true).into_iter();
-        Self::new(directives, nodes.map(|node| (node.content, (node, false))).collect())
+        let mut nodes = reach(tops, true);
+        // Overrides lead, for the reason that `Order` gives.
+        nodes.sort_by_key(|node| node.parsed.kind != DeclarationKind::Override);
+        Self::new(directives, nodes.into_iter().map(|node| (node.content, (node, false))).collect())
     }
 
     /// `node`, with only the signatures of the functions that it calls. `None` if a name in that
