@@ -1,0 +1,110 @@
+//! Variants against the devices that the manifest names.
+
+use crate::tree::{Tree, tree};
+use drift_types::table::Limit;
+
+fn on(targets: &str, code: &str, features: &str) -> Tree {
+    tree(&format!(
+        "{code}\n-- drift.toml\ntargets = [{targets}]\n[shaders.main]\nsource = 'main.wgsl'\n[shaders.main.features]\n{features}"
+    ))
+}
+
+/// A fragment shader in which the feature `A` reads `a` textures, and `B` reads `b` others.
+fn textures(a: u32, b: u32) -> String {
+    let declared: String = (0..a + b)
+        .map(|at| format!("@group(0) @binding({at}) var t{at}: texture_2d<f32>;\n"))
+        .collect();
+    let used = |range: std::ops::Range<u32>| {
+        String::from_iter(range.map(|at| format!("_ = textureDimensions(t{at});\n")))
+    };
+    format!(
+        "{declared}@fragment fn fs() {{\n#if A\n{}#endif\n#if B\n{}#endif\n}}",
+        used(0..a),
+        used(a..a + b)
+    )
+}
+
+#[test]
+fn the_limits_are_wgpus() {
+    for &limit in Limit::ALL {
+        assert_eq!(limit.in_webgpu(), drift_types::read_limit!(wgpu::Limits::defaults(), limit));
+        assert_eq!(
+            limit.in_webgl2(),
+            drift_types::read_limit!(wgpu::Limits::downlevel_webgl2_defaults(), limit)
+        );
+    }
+}
+
+#[test]
+fn a_failure_names_the_limit_both_numbers_and_the_features() {
+    on("'webgpu'", &textures(10, 9), "A = {}\nB = {}").refuses(&[
+        "does not fit webgpu",
+        "`max_sampled_textures_per_shader_stage` is 16",
+        "needs 19",
+        "A is on and B is on (1 of 4",
+    ]);
+    on("", &textures(10, 9), "A = {}\nB = {}").compile();
+    on("'native'", "@compute @workgroup_size(#{N}, 32) fn main() {}", "N = { values = [8, 16] }")
+        .refuses(&["max_compute_invocations_per_workgroup", "256", "512", "N is 16"]);
+}
+
+#[test]
+fn a_variant_that_steps_down_to_one_that_fits_is_excused() {
+    on("'webgpu'", &textures(10, 9), "A = {}\nB = { optional = true }").compile();
+    on("'webgpu'", &textures(17, 1), "A = {}\nB = { optional = true }")
+        .refuses(&["fails when A is on (2 of 4"]);
+}
+
+#[test]
+fn the_shared_layout_must_fit_too() {
+    let features = "A = {}\nB = {}\n[[shaders.main.rules]]\nrequire = '!A || !B'\nreason = 'r'";
+    let tree = on("'webgpu'", &textures(10, 9), features);
+    tree.refuses(&["the layout that the variants of `main` share", "needs 19", "`split`"]);
+    tree.edit("drift.toml", "source", "split.0 = ['A']\nsource");
+    tree.compile();
+}
+
+#[test]
+fn capabilities_are_checked() {
+    let wide = "OUT; MAIN {\n#if WIDE\nout[0] = u32(u64(out[1]) * 3lu);\n#endif\n}";
+    on("'native'", wide, "WIDE = {}").compile();
+    on("'webgpu'", wide, "WIDE = {}").refuses(&["SHADER_INT64", "WIDE is on"]);
+    assert!(on("'webgl2'", "MAIN {}", "").errors().concat().contains("COMPUTE_SHADERS"));
+    let storage = "@group(0) @binding(0) var<storage> s: vec4f;\n@fragment fn fs() -> @location(0) vec4f { return s; }";
+    assert!(
+        on("'webgl2'", storage, "")
+            .errors()
+            .concat()
+            .contains("`max_storage_buffers_per_shader_stage` is 0")
+    );
+}
+
+#[test]
+fn back_ends_must_translate_each_variant() {
+    let load = "@group(0) @binding(0) var depth: texture_depth_2d;
+        @fragment fn fs() -> @location(0) vec4f {
+        #if LOAD
+            return vec4(textureLoad(depth, vec2(0), 0));
+        #else
+            return vec4(0.0);
+        #endif
+        }";
+    on("'native', 'webgpu'", load, "LOAD = {}").compile();
+    on("'webgl2'", load, "LOAD = {}").refuses(&[
+        "translate `fs` to GLSL ES 3.00",
+        "main.wgsl:2:",
+        "LOAD is on",
+    ]);
+    on("'native'", "enable wgpu_f64;\nOUT; MAIN { out[0] = u32(f64(out[1]) * 0.5lf); }", "")
+        .refuses(&["to MSL"]);
+}
+
+#[test]
+fn a_stand_in_needs_a_group_to_spare() {
+    let code = "@group(3) @binding(0) var<uniform> u: u32;\nMAIN { if #{A} { _ = u; } }";
+    on("'webgpu'", code, "A = { dynamic = true }").refuses(&[
+        "`max_bind_groups` is 4",
+        "needs 5",
+        "stand-in",
+    ]);
+}
