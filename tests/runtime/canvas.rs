@@ -89,8 +89,8 @@ pub fn stepping(gpu: &Gpu) -> Compiler {
     compiler
 }
 
-/// Builds the project with `edits`, each a file and a replacement in it.
-pub fn build_edited(edits: &[(&str, &str, &str)]) -> drift_shaders::Output {
+/// A copy of the project with `edits`, each a file and a replacement in it.
+pub fn copy_edited(edits: &[(&str, &str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for file in
         std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/runtime/project")).unwrap()
@@ -103,7 +103,11 @@ pub fn build_edited(edits: &[(&str, &str, &str)]) -> drift_shaders::Output {
         }
         std::fs::write(folder.path().join(file.file_name()), text).unwrap();
     }
-    let output = drift_shaders::Build::new().manifest(folder.path().join("drift.toml")).compile();
+    folder
+}
+
+pub fn build_edited(edits: &[(&str, &str, &str)]) -> drift_shaders::Output {
+    let output = drift_shaders::Build::new().manifest(copy_edited(edits).path()).compile();
     output.unwrap_or_else(|error| panic!("{error}"))
 }
 

@@ -5,6 +5,7 @@ use crate::shaders::{self, FrameGroup, PaintGroup1, PaintKey, Shade, WashKey};
 use crate::support::{assert_snippets_are_in, gpu};
 use drift_runtime::{Compiler, ComputeState, InstanceBuffer, Pick, Policy, RenderPipelines};
 use drift_runtime::{RenderState, Table, UniformRing, Usage, all_or_none};
+use drift_shaders::{Build, Output};
 use drift_types::glam::Vec3;
 use std::time::Duration;
 
@@ -140,5 +141,34 @@ fn a_table_loaded_at_run_time() -> Outcome {
     let pipelines = compiler.render(&wash, state);
 
     assert!(pipelines.get(key)?.ready().is_some());
+    Ok(())
+}
+
+#[test]
+fn saving_a_module_changes_the_picture_unless_it_is_broken() -> Outcome {
+    let (compiler, project) = (waiting(gpu()), copy_edited(&[]));
+    let (canvas, folder) = (Canvas::new(gpu(), &compiler), project.path());
+    let (sender, outcomes) = std::sync::mpsc::channel();
+    let show = move |outcome: Outcome| _ = sender.send(outcome.map_err(|error| error.to_string()));
+
+    let reload = move |built: Result<Output, drift_shaders::Error>| -> Outcome {
+        let replacement = Table::from_bytes(built?.table_bytes())?;
+        compiler.reload(&shaders::TABLE, &replacement)?;
+        Ok(())
+    };
+    let _watcher = Build::new().manifest(folder).watch(move |built| show(reload(built)))?;
+
+    outcomes.recv()??;
+    let text = std::fs::read_to_string(folder.join("frame.wgsl"))?;
+    for (code, error) in [("view.color.bgra", None), ("view.colour", Some("frame.wgsl:"))] {
+        let draft = folder.join("frame.draft");
+        std::fs::write(&draft, text.replace("return view.color;", &format!("return {code};")))?;
+        std::fs::rename(draft, folder.join("frame.wgsl"))?;
+        match (outcomes.recv()?, error) {
+            (Err(found), Some(error)) => assert_says(found, &[error, "colour"]),
+            (outcome, error) => assert_eq!(outcome.err().as_deref(), error),
+        }
+        assert_eq!(canvas.draw(canvas.paint.wait(PaintKey::new())?), [255, 102, 204, 255]);
+    }
     Ok(())
 }
