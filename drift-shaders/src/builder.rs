@@ -10,8 +10,10 @@ use crate::project::{Inputs, Watched};
 use crate::records::Records;
 use crate::{files, limits};
 use drift_types::Record;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 /// Builds every variant of the shaders in a `drift.toml`.
 ///
@@ -24,7 +26,7 @@ pub struct Build {
     pub(crate) cache_dir: Option<PathBuf>,
     pub(crate) progress: Progress,
     pub(crate) caller: Caller,
-    /// 0 for as many as there are cores.
+    /// 0 for the threads that all builds share, one for each core.
     pub(crate) threads: usize,
 }
 
@@ -137,12 +139,21 @@ impl Build {
         &self,
         work: impl FnOnce() -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads)
-            .stack_size(limits::STACK_BYTES);
-        let pool = pool.thread_name(|index| format!("drift-build-{index}")).build();
-        pool.map_err(|cause| Error::plain(format!("cannot start the compiler's threads: {cause}")))?
-            .install(work)
+        /// Kept between builds, since each thread's naga_oil takes a while to set up.
+        static SHARED: OnceLock<Result<ThreadPool, String>> = OnceLock::new();
+
+        let start = || {
+            let pool = ThreadPoolBuilder::new().num_threads(self.threads);
+            let pool = pool.thread_name(|index| format!("drift-build-{index}"));
+            pool.stack_size(limits::STACK_BYTES).build().map_err(|cause| cause.to_string())
+        };
+        let pool = if self.threads == 0 { SHARED.get_or_init(start) } else { &start() };
+        match pool {
+            Ok(pool) => pool.install(work),
+            Err(cause) => {
+                Err(Error::plain(format!("cannot start the compiler's threads: {cause}")))
+            }
+        }
     }
 }
 

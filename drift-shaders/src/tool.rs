@@ -21,7 +21,7 @@ pub fn with_progress(
     build
 }
 
-/// Uses this many threads rather than one a core.
+/// Starts this many threads for each build, rather than sharing one a core.
 pub fn with_threads(mut build: Build, threads: usize) -> Build {
     build.threads = threads;
     build
