@@ -252,6 +252,7 @@ fn broken_text_is_refused_where_it_breaks() {
     ] {
         tree(&format!("{code}\nMAIN {{}}")).refuses(&words);
     }
+    tree("MAIN {}\n@group(0) @binding(0)").refuses(&["main.wgsl:2:1", "no declaration follows"]);
     tree("fn helper() {}").refuses(&["no entry point"]);
     tree("MAIN {}\nstray").refuses(&["main.wgsl:2:1", "expected a declaration"]);
 }

@@ -64,7 +64,9 @@ fn declaration_len(tokens: &[Token]) -> Result<usize, Fault> {
     if (is(head, "virtual") || is(head, "override")) && is(head + 1, "fn") {
         head += 1;
     }
-    let keyword = tokens.get(head).unwrap_or(&tokens[0]);
+    let Some(keyword) = tokens.get(head) else {
+        return Err(Fault::at(tokens[0].span, "no declaration follows this attribute"));
+    };
     let ending = match keyword.str() {
         "fn" | "struct" => "}",
         word if starts_declaration(word, true) => ";",
