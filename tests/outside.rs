@@ -1,0 +1,188 @@
+//! Crates outside the workspace, built by cargo as a user's would be.
+//!
+//! They share a target folder that is kept between runs, since each needs its own build of wgpu.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+
+const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
+
+struct Crate(PathBuf);
+
+fn target_dir() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside")
+}
+
+/// Whether a command succeeds, and all that it prints.
+fn run(command: &mut Command) -> (bool, String) {
+    let output = command.output().unwrap();
+    (
+        output.status.success(),
+        String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned(),
+    )
+}
+
+impl Crate {
+    fn init(dir: PathBuf) -> Self {
+        let this = Self(dir);
+        std::fs::create_dir(&this.0).unwrap();
+        this.drift(&["init", ".", "--path", CHECKOUT]);
+        std::fs::copy(Path::new(CHECKOUT).join("Cargo.lock"), this.0.join("Cargo.lock")).unwrap();
+        this
+    }
+
+    fn drift(&self, arguments: &[&str]) {
+        let (ok, said) = run(Command::new(env!("CARGO_BIN_EXE_drift"))
+            .current_dir(&self.0)
+            .arg("--no-cache")
+            .args(arguments));
+        assert!(ok, "{said}");
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(&self.0).args(arguments.split(' ')).env("CARGO_TARGET_DIR", target_dir());
+        // The quickest build, as cargo's defaults would make the build script.
+        cargo
+            .env("CARGO_PROFILE_DEV_BUILD_OVERRIDE_OPT_LEVEL", "0")
+            .env("CARGO_PROFILE_DEV_DEBUG", "false");
+        cargo
+            .env("CARGO_TERM_COLOR", "never")
+            .env("INSTA_UPDATE", "no")
+            .env("INSTA_OUTPUT", "diff");
+        cargo
+    }
+
+    #[track_caller]
+    fn cargo(&self, arguments: &str) -> String {
+        let (ok, said) = run(&mut self.command(arguments));
+        assert!(ok, "{said}");
+        said
+    }
+
+    #[track_caller]
+    fn cargo_fails(&self, arguments: &str, words: &[&str]) {
+        let (ok, said) = run(&mut self.command(arguments));
+        assert!(!ok && words.iter().all(|word| said.contains(word)), "{said}");
+    }
+
+    fn read(&self, path: &str) -> String {
+        std::fs::read_to_string(self.0.join(path)).unwrap()
+    }
+
+    /// A file system's own clock may be too coarse for cargo to see a change that follows a build.
+    fn write(&self, path: &str, text: &str) {
+        std::fs::write(self.0.join(path), text).unwrap();
+        std::fs::File::options()
+            .write(true)
+            .open(self.0.join(path))
+            .unwrap()
+            .set_modified(SystemTime::now())
+            .unwrap();
+    }
+
+    #[track_caller]
+    fn edit(&self, path: &str, from: &str, to: &str) {
+        assert!(self.read(path).contains(from), "{path} has no `{from}`");
+        self.write(path, &self.read(path).replace(from, to));
+    }
+
+    fn reruns_build_script(&self) -> bool {
+        self.cargo("build --verbose")
+            .lines()
+            .any(|line| line.contains("Running") && line.contains("build-script-build`"))
+    }
+
+    /// Runs the program, and asserts that it drew a dark blue sky with some stars.
+    #[track_caller]
+    fn draws_the_night(&self) {
+        assert!(!self.cargo("run").contains("warning"));
+        let file = std::io::BufReader::new(std::fs::File::open(self.0.join("sky.png")).unwrap());
+        let mut pixels = vec![0; 512 * 256 * 4];
+        png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();
+        let (stars, sky): (Vec<_>, Vec<_>) =
+            pixels[..512 * 16 * 4].chunks(4).partition(|pixel| pixel[0] > 200);
+        assert!((4..40).contains(&stars.len()), "{} stars", stars.len());
+        // 0.08 of (0.1, 0.25, 0.9), in sRGB.
+        assert!(
+            sky.iter()
+                .all(|pixel| pixel.iter().zip([22, 39, 76, 255]).all(|(a, b)| a.abs_diff(b) <= 1))
+        );
+    }
+}
+
+#[test]
+fn a_crate_embeds_its_table_with_a_build_script() {
+    let scratch = tempfile::tempdir().unwrap();
+    let game = Crate::init(scratch.path().join("scripted"));
+    let records = game.read("shaders/records.wgsl");
+    game.draws_the_night();
+    assert!(game.cargo("test").contains("1 passed"));
+    assert_eq!(game.read("shaders/records.wgsl"), records);
+
+    game.edit("src/main.rs", "drew", "rendered");
+    game.write("notes.txt", "not a shader");
+    assert!(!game.reruns_build_script());
+    game.write("shaders/more.wgsl", "const MORE = 1;");
+    assert!(game.reruns_build_script());
+    std::fs::remove_file(game.0.join("shaders/more.wgsl")).unwrap();
+    assert!(game.reruns_build_script() && !game.reruns_build_script());
+
+    game.edit("shaders/sky.wgsl", "color *= 0.08", "color *= dim");
+    game.cargo_fails(
+        "build",
+        &["error: scripted@0.1.0: no definition", "sky.wgsl:22:14", "NIGHT is on"],
+    );
+    game.edit("shaders/sky.wgsl", "dim", "0.5");
+    game.cargo_fails(
+        "test",
+        &["-    color *= 0.08;", "+    color *= 0.5;", "+#if NIGHT", "module-sky.snap"],
+    );
+    assert!(run(game.command("test").env("INSTA_UPDATE", "always")).0);
+    game.cargo("test");
+    game.write("snapshots/shaders/module-gone.snap", "");
+    game.cargo_fails("test", &["module-gone.snap is no longer used"]);
+
+    game.edit("src/main.rs", "with_night", "with_nihgt");
+    game.cargo_fails("build", &["no method named `with_nihgt`"]);
+}
+
+#[test]
+fn a_crate_embeds_a_checked_in_table_with_the_runtime_alone() {
+    let scratch = tempfile::tempdir().unwrap();
+    let game = Crate::init(scratch.path().join("prebuilt"));
+    game.drift(&["build", ".", "--out", "src"]);
+    std::fs::remove_file(game.0.join("build.rs")).unwrap();
+    let cargo_toml = game.read("Cargo.toml");
+    let (kept, _) = cargo_toml.split_once("[build-dependencies]").unwrap();
+    game.write("Cargo.toml", kept);
+    game.edit(
+        "src/main.rs",
+        "mod shaders {\n    drift_runtime::include_shaders!();\n}",
+        "mod shaders;",
+    );
+    game.draws_the_night();
+
+    let dependencies = game.cargo("tree --package drift-runtime --edges normal --prefix none");
+    let names = Vec::from_iter(dependencies.lines().filter_map(|line| line.split(' ').next()));
+    assert!(names.contains(&"wgpu"));
+    for heavy in [
+        "drift-shaders",
+        "naga_oil",
+        "regex",
+        "toml",
+        "tokio",
+        "smol",
+        "futures-executor",
+        "pollster",
+    ] {
+        assert!(!names.contains(&heavy), "drift-runtime depends on {heavy}");
+    }
+
+    game.edit("src/gpu/mod.rs", "pub haze: f32", "pub haze: u32");
+    game.cargo_fails(
+        "build",
+        &["`crate::gpu::Sky` is not the record that the shaders were built with"],
+    );
+}
