@@ -2,4 +2,10 @@
 //! manual is compiled as doctests.
 
 #[cfg(doctest)]
-mod manual {}
+mod manual {
+    #[doc = include_str!("../docs/building.md")]
+    mod building {}
+
+    #[doc = include_str!("../docs/migration.md")]
+    mod migration {}
+}

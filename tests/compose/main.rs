@@ -9,6 +9,7 @@ mod language;
 mod layouts;
 mod limits;
 mod manifest;
+mod manual;
 mod programs;
 mod shared_check;
 mod snapshots;

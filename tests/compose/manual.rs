@@ -1,0 +1,97 @@
+//! The manual's snippets are real, and its links lead somewhere.
+
+use crate::support::assert_snippets_are_in;
+use crate::tree::{drift, tree};
+use std::path::Path;
+
+const GUIDE: &str = include_str!("../../docs/guide.md");
+
+fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    let starts = page.split(&format!("```{language}\n")).skip(1).collect::<Vec<_>>();
+    starts.into_iter().filter_map(|rest| rest.split("```").next()).collect()
+}
+
+/// `tests/outside.rs` builds and runs that crate.
+#[test]
+fn the_rust_of_the_guide_and_the_readme_is_the_starter_crates() {
+    let sources = [
+        include_str!("../../src/init/template/build.rs"),
+        include_str!("../../src/init/template/src/main.rs"),
+        include_str!("../../src/init/template/src/gpu/mod.rs"),
+    ];
+    assert_snippets_are_in(GUIDE, &sources);
+    assert_snippets_are_in(include_str!("../../README.md"), &sources);
+}
+
+#[test]
+fn the_guides_new_feature_builds() {
+    let tree = tree("");
+    assert_eq!(drift(tree.dir(), &["init", "sky", "--no-cache"]).code, Some(0));
+    let (toml, wgsl) = (blocks(GUIDE, "toml"), blocks(GUIDE, "wgsl"));
+    assert!(
+        tree.read("sky/drift.toml").contains(toml[0])
+            && tree.read("sky/shaders/sky.wgsl").contains(wgsl[0])
+    );
+    tree.edit("sky/drift.toml", "STARS = {}\n", &format!("STARS = {{}}\n{}", toml[1]));
+    tree.edit(
+        "sky/shaders/sky.wgsl",
+        "return vec4f(color",
+        &format!("{}return vec4f(color", wgsl[1]),
+    );
+    let checked = drift(tree.dir(), &["check", "sky"]);
+    assert_eq!(
+        checked.stdout + &checked.stderr,
+        "checked 6 variants and 3 stand-ins of 1 shader\n"
+    );
+}
+
+#[test]
+fn the_language_pages_snippets_build() {
+    let [conditions, folded, replaced] = blocks(include_str!("../../docs/language.md"), "wgsl")[..]
+    else {
+        panic!("the page has a snippet that this test does not build");
+    };
+    let modules = replaced.replace("// ", "-- ");
+    tree(&format!("#import toon\n{conditions}
+        OUT; MAIN {{ var color: f32; let uv = 0.6; let base = 0.3; {folded} out[0] = u32(lib::shade(color) * 100.0); }}
+        {modules}-- layers.wgsl
+        fn blend(uv: f32) -> f32 {{ return uv; }}
+        -- drift.toml
+        undeclared = 'off'
+        shaders.main = {{ source = 'main.wgsl', features = {{ LAYERED = {{}}, SHADOWS.values = ['OFF', 'MAP'] }} }}"))
+    .computes("", &[25])
+    .computes("LAYERED", &[50]);
+}
+
+#[test]
+fn links_lead_to_a_file_and_a_heading() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut broken = Vec::new();
+    for page in pages
+        .filter(|page| page.extension().is_some_and(|end| end == "md"))
+        .chain([root.join("README.md")])
+    {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let slug = |line: &str| {
+                line.trim_start_matches(['#', ' '])
+                    .to_lowercase()
+                    .replace(' ', "-")
+                    .replace(['`', ',', ':', '\''], "")
+            };
+            let has_heading = |text: String| {
+                text.lines().any(|line| line.starts_with('#') && slug(line) == anchor)
+            };
+            if !target.exists()
+                || !(anchor.is_empty() || std::fs::read_to_string(&target).is_ok_and(has_heading))
+            {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert_eq!(broken, [""; 0]);
+}
