@@ -92,17 +92,27 @@ impl Text {
             let has_gap = end.next_multiple_of(align) != next && !field.ty.is_runtime_sized();
             // In a uniform no member may share the last 16 bytes of a struct. GLSL's std140
             // leaves them empty too.
-            let mut size = String::new();
+            let mut attributes = String::new();
             if has_gap && in_uniform && matches!(field.ty.kind(), Kind::Struct(_)) {
                 let rounded = end.next_multiple_of(16).min(next);
                 if rounded != end {
-                    size = format!("@size({}) ", rounded - field.offset);
+                    attributes = format!("@size({}) ", rounded - field.offset);
                     end = rounded;
                 }
             }
+            // Padding cannot follow a runtime-sized array. Such a struct is never nested, so here
+            // `@align` is safe, and on the first member it moves nothing.
+            if index == 0 && ty.is_runtime_sized() && ty.align() != natural_align(ty) {
+                attributes = format!("@align({}) {attributes}", ty.align());
+            }
             self.docs("    ", field.docs);
             let spelling = self.spell(field.ty);
-            _ = writeln!(self.code, "    {size}{}: {spelling},{}", field.name, hint(field.ty));
+            _ = writeln!(
+                self.code,
+                "    {attributes}{}: {spelling},{}",
+                field.name,
+                hint(field.ty)
+            );
             if has_gap {
                 padding.fill(&mut self.code, end, next);
             }
