@@ -1,1 +1,68 @@
 //! A shading library for wgpu, built on drift: lights, shadows, materials and animation.
+//!
+//! A [`View`] holds a camera and its lights. An [`Object`] is a [`Mesh`] with a [`Material`]. Each
+//! knows the features that it needs, and together they give the key of a pipeline:
+//!
+//! ```
+//! use drift_lit::shaders::LitKey;
+//! use drift_lit::{Error, Object, View};
+//! use drift_runtime::{RenderPipelines, wgpu};
+//!
+//! fn draw(
+//!     pass: &mut wgpu::RenderPass<'_>,
+//!     pipelines: &RenderPipelines<LitKey>,
+//!     view: &View,
+//!     objects: &[Object],
+//! ) -> Result<(), Error> {
+//!     view.bind(pass);
+//!     for object in objects {
+//!         if let Some(pick) = pipelines.get(object.key(view.key()))?.ready() {
+//!             pick.bind(pass);
+//!             object.draw(pass);
+//!         }
+//!     }
+//!     Ok(())
+//! }
+//! ```
+//!
+//! World space has y up and is in metres. Colours are linear. The shaders are prebuilt, so this
+//! crate compiles no shader compiler. `docs/lit.md` in drift's repository is the manual.
+
+mod check;
+mod clip;
+mod context;
+mod error;
+mod lights;
+mod map;
+mod material;
+mod mesh;
+mod object;
+pub mod records;
+mod shadow;
+mod state;
+mod style;
+mod view;
+
+/// The keys, groups and table of the library's shaders.
+#[rustfmt::skip]
+#[path = "generated/shaders.rs"]
+pub mod shaders;
+
+pub use clip::{BonePose, Clip, ClipDescriptor};
+pub use context::Context;
+pub use error::Error;
+pub use lights::area::{AreaLight, BarnDoors};
+pub use lights::lightmap::{Lightmap, LightmapTexel};
+pub use lights::volume::{LightVolume, LightVolumeDescriptor};
+pub use map::{Encoding, MapDescriptor};
+pub use material::{Mapping, Material, MaterialDescriptor, Shading};
+pub use mesh::{Mesh, MeshDescriptor, MorphVertex};
+pub use object::{Instances, Object};
+pub use records::{
+    Falloff, Harmonics, Layer, MeshVertex, PointLight, ShadowLayer, SkinVertex, Sky, ToneMap,
+};
+pub use shadow::{SHADOW_FORMAT, Sphere, SunShadows};
+pub use state::{mesh_state, shadow_state, sky_state};
+pub use style::Style;
+pub use view::View;
+pub use view::frame::{Camera, Frame, Sun};

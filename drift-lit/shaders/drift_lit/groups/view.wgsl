@@ -1,0 +1,24 @@
+// The camera and the lights. `View` makes this group.
+
+#import drift_lit::records::{ClusteredLights, Froxel, Panels, PointLights, View}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<uniform> point_lights: PointLights;
+@group(0) @binding(2) var<uniform> panels: Panels;
+
+#if SHADOWS != OFF
+@group(0) @binding(3) var shadow_map: texture_depth_2d_array;
+@group(0) @binding(4) var shadow_sampler: sampler_comparison;
+#endif
+
+#ifdef CLUSTERED
+@group(0) @binding(5) var<storage> clustered_lights: ClusteredLights;
+@group(0) @binding(6) var<storage> froxels: array<Froxel>;
+#endif
+
+#ifdef LIGHT_VOLUME
+@group(0) @binding(7) var volume_cells: texture_3d<u32>;
+@group(0) @binding(8) var volume_colors: texture_3d<f32>;
+@group(0) @binding(9) var volume_directions: texture_3d<f32>;
+@group(0) @binding(10) var volume_sampler: sampler;
+#endif

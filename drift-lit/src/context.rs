@@ -1,0 +1,196 @@
+//! What every material, object and view of one device shares.
+
+use crate::records::Joints;
+use crate::{Error, check, shaders};
+use drift_runtime::Compiler;
+use drift_runtime::wgpu::util::DeviceExt;
+use drift_runtime::wgpu::{self, TextureFormat, TextureViewDimension};
+use drift_types::GpuType;
+use drift_types::glam::Quat;
+
+/// The library on one device: a compiler, a queue, and neutral textures for maps that are not given.
+/// Clones are cheap.
+#[derive(Clone, Debug)]
+pub struct Context {
+    pub(crate) gpu: Gpu,
+    pub(crate) neutral: std::sync::Arc<Neutral>,
+    /// Each optional feature at the last value that the device has room for.
+    pub(crate) room: shaders::LitKey,
+}
+
+/// Resources that change nothing, for the slots that a material, an object or a view leaves empty.
+#[derive(Debug)]
+pub(crate) struct Neutral {
+    pub white_map: wgpu::TextureView,
+    pub flat_map: wgpu::TextureView,
+    pub clear_map: wgpu::TextureView,
+    pub zeroes: wgpu::TextureView,
+    pub no_rotation: wgpu::TextureView,
+    pub no_cells: wgpu::TextureView,
+    pub no_bricks: wgpu::TextureView,
+    pub rest_joints: wgpu::Buffer,
+    pub repeat_sampler: wgpu::Sampler,
+    pub clamp_sampler: wgpu::Sampler,
+}
+
+impl Context {
+    /// Fits the library to the compiler's device. `queue` must be that device's.
+    pub fn new(compiler: &Compiler, queue: &wgpu::Queue) -> Result<Self, Error> {
+        let gpu = Gpu { compiler: compiler.clone(), queue: queue.clone() };
+        let texel = |format, dimension, bytes: &[u8]| {
+            gpu.texture_view("neutral texture", format, dimension, [1; 3], bytes)
+        };
+        let map = |bytes: [u8; 4]| {
+            texel(TextureFormat::Rgba8Unorm, TextureViewDimension::D2Array, &bytes)
+        };
+        let sampler = |address_mode, anisotropy_clamp| {
+            compiler.device().create_sampler(&wgpu::SamplerDescriptor {
+                label: Some("drift-lit"),
+                address_mode_u: address_mode,
+                address_mode_v: address_mode,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                anisotropy_clamp,
+                ..Default::default()
+            })
+        };
+        // Mesa's software anisotropic filter can take minutes over one frame.
+        let is_software = compiler.device().adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let neutral = Neutral {
+            white_map: map([255; 4])?,
+            flat_map: map([128, 128, 255, 255])?,
+            clear_map: map([0; 4])?,
+            zeroes: texel(TextureFormat::Rgba8Unorm, TextureViewDimension::D2, &[0; 4])?,
+            no_rotation: texel(
+                TextureFormat::Rgba32Float,
+                TextureViewDimension::D2,
+                &Quat::IDENTITY.to_bytes(),
+            )?,
+            no_cells: texel(TextureFormat::Rgba8Uint, TextureViewDimension::D3, &[0; 4])?,
+            no_bricks: texel(TextureFormat::Rgba8Unorm, TextureViewDimension::D3, &[0; 4])?,
+            rest_joints: gpu.uniform("rest joints", &Joints::REST)?,
+            repeat_sampler: sampler(wgpu::AddressMode::Repeat, if is_software { 1 } else { 8 }),
+            clamp_sampler: sampler(wgpu::AddressMode::ClampToEdge, 1),
+        };
+        let most_shadows = shaders::Shadows::VALUES.last().copied().unwrap_or_default();
+        let all = shaders::LitKey::new()
+            .with_shadows(most_shadows)
+            .with_clustered(true)
+            .with_light_volume(true);
+        let room = compiler.fit(&shaders::LIT, all)?;
+        Ok(Self { gpu, neutral: neutral.into(), room })
+    }
+
+    /// The compiler that it was made with.
+    pub fn compiler(&self) -> &Compiler {
+        &self.gpu.compiler
+    }
+
+    /// The queue that it was made with.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.gpu.queue
+    }
+}
+
+/// Makes buffers and textures, with an error where wgpu would panic.
+#[derive(Clone, Debug)]
+pub(crate) struct Gpu {
+    pub compiler: Compiler,
+    pub queue: wgpu::Queue,
+}
+
+impl Gpu {
+    pub fn device(&self) -> &wgpu::Device {
+        self.compiler.device()
+    }
+
+    pub fn buffer(
+        &self,
+        what: &str,
+        usage: wgpu::BufferUsages,
+        contents: &[u8],
+    ) -> Result<wgpu::Buffer, Error> {
+        let (size, most) = (contents.len() as u64, self.device().limits().max_buffer_size);
+        check::that(
+            size <= most,
+            what,
+            format_args!("takes {size} bytes, and the device allows {most}"),
+        )?;
+        let descriptor = wgpu::util::BufferInitDescriptor { label: Some(what), contents, usage };
+        Ok(self.device().create_buffer_init(&descriptor))
+    }
+
+    pub fn uniform(&self, what: &str, record: &impl GpuType) -> Result<wgpu::Buffer, Error> {
+        self.buffer(
+            what,
+            wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+            &record.to_bytes(),
+        )
+    }
+
+    pub fn write(&self, buffer: &wgpu::Buffer, record: &(impl GpuType + ?Sized)) {
+        self.queue.write_buffer(buffer, 0, &record.to_bytes());
+    }
+
+    /// Describes a texture that is sampled as `dimension`, if the device allows one of that size.
+    pub fn describe<'a>(
+        &self,
+        what: &'a str,
+        format: TextureFormat,
+        dimension: TextureViewDimension,
+        size: [usize; 3],
+    ) -> Result<wgpu::TextureDescriptor<'a>, Error> {
+        let limits = self.device().limits();
+        let side = limits.max_texture_dimension_2d;
+        let most = match dimension {
+            TextureViewDimension::D3 => [limits.max_texture_dimension_3d; 3],
+            _ => [side, side, limits.max_texture_array_layers],
+        };
+        let fits = size.iter().zip(most).all(|(&size, most)| (1..=most as usize).contains(&size));
+        let cause = format_args!(
+            "needs a texture of {size:?}, and the device allows [1, 1, 1] to {most:?}"
+        );
+        check::that(fits, what, cause)?;
+        let [width, height, depth_or_array_layers] = size.map(|size| size as u32);
+        Ok(wgpu::TextureDescriptor {
+            label: Some(what),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: dimension.compatible_texture_dimension(),
+            format,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+            texture_binding_view_dimension: Some(dimension),
+        })
+    }
+
+    /// `bytes` hold each slice in turn, with all of its mip levels.
+    pub fn texture(&self, descriptor: &wgpu::TextureDescriptor<'_>, bytes: &[u8]) -> wgpu::Texture {
+        let order = wgpu::util::TextureDataOrder::LayerMajor;
+        self.device().create_texture_with_data(&self.queue, descriptor, order, bytes)
+    }
+
+    pub fn texture_view(
+        &self,
+        what: &str,
+        format: TextureFormat,
+        dimension: TextureViewDimension,
+        size: [usize; 3],
+        bytes: &[u8],
+    ) -> Result<wgpu::TextureView, Error> {
+        let texture = self.texture(&self.describe(what, format, dimension, size)?, bytes);
+        Ok(view_as(&texture, dimension))
+    }
+}
+
+pub(crate) fn view_as(
+    texture: &wgpu::Texture,
+    dimension: TextureViewDimension,
+) -> wgpu::TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(dimension),
+        ..Default::default()
+    })
+}

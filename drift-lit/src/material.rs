@@ -1,0 +1,231 @@
+//! What surfaces are made of.
+
+use crate::context::view_as;
+use crate::records::{self, MAX_LAYERS};
+use crate::shaders::{LitKey, LitMaterialGroup, Model};
+use crate::{Context, Error, Layer, Lightmap, check};
+use drift_runtime::wgpu::{self, TextureViewDimension};
+use drift_types::glam::{Vec2, Vec3, Vec4};
+
+/// How a material's maps are placed. The layer mask is always at the mesh's UVs.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Mapping {
+    /// By the mesh's UVs.
+    #[default]
+    Mesh,
+    /// By world x and z.
+    Planar,
+    /// By three world planes, blended by the normal.
+    Triplanar {
+        /// How narrow the blend is, from 1 to 64.
+        sharpness: f32,
+    },
+}
+
+impl Mapping {
+    /// Triplanar, with a sharpness of 4.
+    pub const TRIPLANAR: Self = Self::Triplanar { sharpness: 4.0 };
+}
+
+/// How a material takes light.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub enum Shading<'a> {
+    /// Metallic-roughness GGX.
+    #[default]
+    Standard,
+    /// Highlights are stretched, as on brushed metal.
+    Anisotropic {
+        /// From 0, which is [`Self::Standard`], to 1.
+        strength: f32,
+        /// The radians from the tangent towards the bitangent at which they are stretched.
+        rotation: f32,
+    },
+    /// Baked light takes the place of the diffuse ambient light.
+    Lightmap {
+        /// The baked light.
+        page: &'a Lightmap,
+        /// The scale, in `xy`, and the bias, in `zw`, of the mesh's lightmap UVs.
+        region: Vec4,
+    },
+}
+
+/// Describes a [`Material`]. The default is white and has no maps.
+///
+/// A map is a filterable 2D texture, such as [`Context::create_map`] makes. On OpenGL one of your
+/// own needs a `texture_binding_view_dimension` of `D2Array`, even with one slice.
+#[derive(Clone, Copy, Debug)]
+pub struct MaterialDescriptor<'a> {
+    /// From one to five. Layer `i` reads slice `i` of the albedo, normal and ORM maps.
+    pub layers: &'a [Layer],
+    /// Colour, and in the base layer's slice the alpha.
+    pub albedo_map: Option<&'a wgpu::Texture>,
+    /// Tangent-space normals, with green up the image.
+    pub normal_map: Option<&'a wgpu::Texture>,
+    /// Occlusion, roughness and metalness, in red, green and blue.
+    pub orm_map: Option<&'a wgpu::Texture>,
+    /// The light of the emissive layer.
+    pub emissive_map: Option<&'a wgpu::Texture>,
+    /// Red lays layer 1 over the base, green lays layer 2 over those, and so on.
+    pub layer_mask: Option<&'a wgpu::Texture>,
+    /// Reads every map but the mask. The default repeats, and filters anisotropically.
+    pub sampler: Option<&'a wgpu::Sampler>,
+    /// How the maps are placed.
+    pub mapping: Mapping,
+    /// Multiplies the emissive map.
+    pub emissive: Vec3,
+    /// The layer that glows.
+    pub emissive_layer: usize,
+    /// Alpha below this is a hole in the picture and in the shadow.
+    pub cutoff: Option<f32>,
+    /// What a surface that is not a metal reflects head on. The default is 0.04.
+    pub reflectance: f32,
+    /// The share of light from behind that comes through, from 0 to 1.
+    pub transmission: f32,
+    /// How it takes light.
+    pub shading: Shading<'a>,
+}
+
+impl Default for MaterialDescriptor<'_> {
+    fn default() -> Self {
+        Self {
+            layers: &[Layer::DEFAULT],
+            albedo_map: None,
+            normal_map: None,
+            orm_map: None,
+            emissive_map: None,
+            layer_mask: None,
+            sampler: None,
+            mapping: Mapping::Mesh,
+            emissive: Vec3::ZERO,
+            emissive_layer: 0,
+            cutoff: None,
+            reflectance: 0.04,
+            transmission: 0.0,
+            shading: Shading::Standard,
+        }
+    }
+}
+
+/// A material on the device. Clones are cheap.
+#[derive(Clone, Debug)]
+pub struct Material {
+    pub(crate) group: wgpu::BindGroup,
+    key: LitKey,
+}
+
+impl Material {
+    /// Checks and uploads a material.
+    pub fn new(context: &Context, material: &MaterialDescriptor<'_>) -> Result<Self, Error> {
+        let uniform = context.gpu.uniform("material", &material.record()?)?;
+        let (neutral, layers) = (&context.neutral, material.layers.len());
+        let (model, page) = match material.shading {
+            Shading::Standard => (Model::Standard, None),
+            Shading::Anisotropic { .. } => (Model::Anisotropic, None),
+            Shading::Lightmap { page, .. } => (Model::Lightmap, Some(page)),
+        };
+        let group = context.compiler().bind_group(&LitMaterialGroup {
+            material: uniform.as_entire_buffer_binding(),
+            albedo_map: &map_view("albedo_map", material.albedo_map, layers, &neutral.white_map)?,
+            normal_map: &map_view("normal_map", material.normal_map, layers, &neutral.flat_map)?,
+            orm_map: &map_view("orm_map", material.orm_map, layers, &neutral.white_map)?,
+            emissive_map: &map_view("emissive_map", material.emissive_map, 1, &neutral.white_map)?,
+            map_sampler: material.sampler.unwrap_or(&neutral.repeat_sampler),
+            layer_mask: &map_view("layer_mask", material.layer_mask, 1, &neutral.clear_map)?,
+            lightmap_irradiance: page.map_or(&neutral.zeroes, |page| &page.irradiance),
+            lightmap_directions: page.map_or(&neutral.zeroes, |page| &page.directions),
+            clamp_sampler: &neutral.clamp_sampler,
+        })?;
+        let key = LitKey::new()
+            .with_model(model)
+            .with_layered(layers > 1)
+            .with_world_uvs(material.mapping != Mapping::Mesh)
+            .with_cutout(material.cutoff.is_some())
+            .with_transmission(material.transmission > 0.0);
+        Ok(Self { group, key })
+    }
+
+    /// Sets the features of `key` that belong to a material.
+    pub(crate) fn key(&self, key: LitKey) -> LitKey {
+        key.with_model(self.key.model())
+            .with_layered(self.key.layered())
+            .with_world_uvs(self.key.world_uvs())
+            .with_cutout(self.key.cutout())
+            .with_transmission(self.key.transmission())
+    }
+}
+
+impl MaterialDescriptor<'_> {
+    fn record(&self) -> Result<records::Material, Error> {
+        check::within("material.layers.len()", self.layers.len(), 1..=MAX_LAYERS)?;
+        for (index, layer) in self.layers.iter().enumerate() {
+            let what = |field| format!("material.layers[{index}].{field}");
+            check::color(what("color"), layer.color)?;
+            check::positive(what("repeat"), layer.repeat)?;
+            check::fraction(what("roughness"), layer.roughness)?;
+            check::fraction(what("metallic"), layer.metallic)?;
+            check::finite(what("normal_scale"), [layer.normal_scale])?;
+        }
+        check::color("material.emissive", self.emissive)?;
+        check::within("material.emissive_layer", self.emissive_layer, 0..=self.layers.len() - 1)?;
+        check::fraction("material.cutoff", self.cutoff.unwrap_or(0.0))?;
+        check::fraction("material.reflectance", self.reflectance)?;
+        check::fraction("material.transmission", self.transmission)?;
+
+        let mut record = records::Material {
+            emissive: self.emissive,
+            emissive_layer: self.emissive_layer as u32,
+            grain: Vec2::X,
+            layer_count: self.layers.len() as u32,
+            cutoff: self.cutoff.unwrap_or(0.0),
+            reflectance: self.reflectance,
+            transmission: self.transmission,
+            ..Default::default()
+        };
+        record.layers[..self.layers.len()].copy_from_slice(self.layers);
+        if let Mapping::Triplanar { sharpness } = self.mapping {
+            check::within("material.mapping.sharpness", sharpness, 1.0..=64.0)?;
+            (record.triplanar, record.sharpness) = (true, sharpness);
+        }
+        match self.shading {
+            Shading::Standard => {}
+            Shading::Anisotropic { strength, rotation } => {
+                check::fraction("material.shading.strength", strength)?;
+                check::finite("material.shading.rotation", [rotation])?;
+                (record.anisotropy, record.grain) = (strength, Vec2::from_angle(rotation));
+            }
+            Shading::Lightmap { region, .. } => {
+                check::finite("material.shading.region", region.to_array())?;
+                record.lightmap_region = region;
+            }
+        }
+        Ok(record)
+    }
+}
+
+fn map_view(
+    field: &str,
+    map: Option<&wgpu::Texture>,
+    slices: usize,
+    neutral: &wgpu::TextureView,
+) -> Result<wgpu::TextureView, Error> {
+    let Some(map) = map else { return Ok(neutral.clone()) };
+    let what = format_args!("material.{field}");
+    let is_flat = map.dimension() == wgpu::TextureDimension::D2 && map.sample_count() == 1;
+    check::that(is_flat, what, "must be a 2D texture with one sample")?;
+    let as_array =
+        map.texture_binding_view_dimension().is_none_or(|d| d == TextureViewDimension::D2Array);
+    check::that(
+        as_array,
+        what,
+        "needs a `texture_binding_view_dimension` of `D2Array` on this device",
+    )?;
+    let given = map.depth_or_array_layers() as usize;
+    check::that(
+        given >= slices,
+        what,
+        format_args!("has {given} of the {slices} slices that the layers need"),
+    )?;
+    Ok(view_as(map, TextureViewDimension::D2Array))
+}

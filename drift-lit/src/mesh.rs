@@ -1,0 +1,184 @@
+//! Triangles, and what deforms them.
+
+use crate::records::{BoneVertex, LightmapVertex, MAX_MORPH_TARGETS};
+use crate::state::Slot;
+use crate::{Context, Error, MeshVertex, SkinVertex, check};
+use drift_runtime::wgpu::util::RenderEncoder;
+use drift_runtime::wgpu::{self, BufferUsages, TextureFormat, TextureViewDimension};
+use drift_types::glam::{Vec2, Vec3, Vec4};
+use drift_types::{GpuType, Vertex};
+use std::ops::Range;
+
+/// The widest texture that every device allows.
+const MORPH_TEXTURE_WIDTH: usize = 2048;
+
+/// What a morph target adds to one vertex, at a weight of 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct MorphVertex {
+    /// Added to the position.
+    pub position: Vec3,
+    /// Added to the normal.
+    pub normal: Vec3,
+}
+
+/// Describes a [`Mesh`]. Each list after `indices` is empty, or has an entry for each vertex.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MeshDescriptor<'a> {
+    /// The vertices.
+    pub vertices: &'a [MeshVertex],
+    /// Three for each triangle.
+    pub indices: &'a [u32],
+    /// The bone of a [`Clip`](crate::Clip) that each vertex follows.
+    pub bones: &'a [u32],
+    /// The joints that each vertex follows.
+    pub skin: &'a [SkinVertex],
+    /// Each vertex's place on a lightmap.
+    pub lightmap_uvs: &'a [Vec2],
+    /// Up to 64 morph targets, each with an entry for each vertex.
+    pub morph_targets: &'a [&'a [MorphVertex]],
+}
+
+/// A mesh on the device. Clones are cheap.
+#[derive(Clone, Debug)]
+pub struct Mesh {
+    vertices: wgpu::Buffer,
+    indices: wgpu::Buffer,
+    index_count: u32,
+    bones: Option<wgpu::Buffer>,
+    skin: Option<wgpu::Buffer>,
+    pub(crate) lightmap_uvs: Option<wgpu::Buffer>,
+    pub(crate) morph_targets: Option<wgpu::TextureView>,
+    pub(crate) vertex_count: usize,
+    pub(crate) morph_count: usize,
+    /// The highest bone, and a vertex that follows it.
+    pub(crate) last_bone: Option<(u32, usize)>,
+    /// One more than the highest joint with any weight; 0 with no skin.
+    pub(crate) joint_count: usize,
+}
+
+impl Mesh {
+    /// Checks and uploads a mesh.
+    pub fn new(context: &Context, mesh: &MeshDescriptor<'_>) -> Result<Self, Error> {
+        mesh.check()?;
+        let gpu = &context.gpu;
+        let optional = |what, bytes: Vec<u8>| {
+            (!bytes.is_empty()).then(|| gpu.buffer(what, BufferUsages::VERTEX, &bytes)).transpose()
+        };
+        let bones = Vec::from_iter(mesh.bones.iter().map(|&bone| BoneVertex { bone }));
+        let lightmap_uvs =
+            Vec::from_iter(mesh.lightmap_uvs.iter().map(|&uv| LightmapVertex { uv }));
+        let pulls = mesh
+            .skin
+            .iter()
+            .flat_map(|vertex| vertex.joints.into_iter().zip(vertex.weights.to_array()));
+        let joints =
+            pulls.filter(|&(_, weight)| weight > 0.0).map(|(joint, _)| usize::from(joint) + 1);
+        Ok(Self {
+            vertices: gpu.buffer(
+                "mesh.vertices",
+                BufferUsages::VERTEX,
+                &Vertex::vertex_bytes(mesh.vertices),
+            )?,
+            indices: gpu.buffer(
+                "mesh.indices",
+                BufferUsages::INDEX,
+                drift_types::as_bytes(mesh.indices),
+            )?,
+            index_count: mesh.indices.len() as u32,
+            bones: optional("mesh.bones", Vertex::vertex_bytes(&bones))?,
+            skin: optional("mesh.skin", Vertex::vertex_bytes(mesh.skin))?,
+            lightmap_uvs: optional("mesh.lightmap_uvs", Vertex::vertex_bytes(&lightmap_uvs))?,
+            morph_targets: morph_texture(context, mesh.morph_targets)?,
+            vertex_count: mesh.vertices.len(),
+            morph_count: mesh.morph_targets.len(),
+            last_bone: mesh.bones.iter().copied().zip(0..).max_by_key(|&(bone, _)| bone),
+            joint_count: joints.max().unwrap_or(0),
+        })
+    }
+
+    pub(crate) fn draw<'e>(&self, encoder: &mut impl RenderEncoder<'e>, instances: Range<u32>) {
+        Slot::Mesh.set(encoder, Some(&self.vertices));
+        Slot::Bone.set(encoder, self.bones.as_ref());
+        Slot::Skin.set(encoder, self.skin.as_ref());
+        Slot::Lightmap.set(encoder, self.lightmap_uvs.as_ref());
+        encoder.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
+        encoder.draw_indexed(0..self.index_count, 0, instances);
+    }
+}
+
+impl MeshDescriptor<'_> {
+    fn check(&self) -> Result<(), Error> {
+        let (count, indices) = (self.vertices.len(), self.indices.len());
+        check::that(count > 0, "mesh.vertices", "is empty")?;
+        let cause = format_args!(
+            "has a length of {indices}, and needs three for each of one or more triangles"
+        );
+        check::that(indices > 0 && indices.is_multiple_of(3), "mesh.indices", cause)?;
+        for (at, &index) in self.indices.iter().enumerate() {
+            check::within(format_args!("mesh.indices[{at}]"), index as usize, 0..=count - 1)?;
+        }
+        for (at, vertex) in self.vertices.iter().enumerate() {
+            check::finite(
+                format_args!("mesh.vertices[{at}].position"),
+                vertex.position.to_array(),
+            )?;
+            check::direction(format_args!("mesh.vertices[{at}].normal"), vertex.normal)?;
+            check::finite(format_args!("mesh.vertices[{at}].tangent"), vertex.tangent.to_array())?;
+            check::finite(format_args!("mesh.vertices[{at}].uv"), vertex.uv.to_array())?;
+        }
+
+        let reason = "one for each vertex";
+        let lists = [
+            ("bones", self.bones.len()),
+            ("skin", self.skin.len()),
+            ("lightmap_uvs", self.lightmap_uvs.len()),
+        ];
+        for (field, len) in lists.into_iter().filter(|&(_, len)| len > 0) {
+            check::len(format_args!("mesh.{field}"), len, count, reason)?;
+        }
+        for (at, vertex) in self.skin.iter().enumerate() {
+            let what = format_args!("mesh.skin[{at}].weights");
+            check::not_negative(what, vertex.weights.to_array())?;
+            check::that(vertex.weights != Vec4::ZERO, what, "are all 0")?;
+        }
+        for (at, uv) in self.lightmap_uvs.iter().enumerate() {
+            check::finite(format_args!("mesh.lightmap_uvs[{at}]"), uv.to_array())?;
+        }
+        check::within("mesh.morph_targets.len()", self.morph_targets.len(), 0..=MAX_MORPH_TARGETS)?;
+        for (index, target) in self.morph_targets.iter().enumerate() {
+            check::len(format_args!("mesh.morph_targets[{index}]"), target.len(), count, reason)?;
+            for (at, vertex) in target.iter().enumerate() {
+                let numbers = [vertex.position.to_array(), vertex.normal.to_array()];
+                check::finite(
+                    format_args!("mesh.morph_targets[{index}][{at}]"),
+                    numbers.as_flattened(),
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn morph_texture(
+    context: &Context,
+    targets: &[&[MorphVertex]],
+) -> Result<Option<wgpu::TextureView>, Error> {
+    let vertices = targets.iter().copied().flatten();
+    let mut texels = Vec::from_iter(vertices.flat_map(|vertex| [vertex.position, vertex.normal]));
+    if texels.is_empty() {
+        return Ok(None);
+    }
+    let width = texels.len().min(MORPH_TEXTURE_WIDTH);
+    texels.resize(texels.len().next_multiple_of(width), Vec3::ZERO);
+    let (format, size) = (TextureFormat::Rgba32Float, [width, texels.len() / width, 1]);
+    context
+        .gpu
+        .texture_view(
+            "mesh.morph_targets",
+            format,
+            TextureViewDimension::D2,
+            size,
+            &texels.to_bytes(),
+        )
+        .map(Some)
+}

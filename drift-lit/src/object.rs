@@ -1,0 +1,274 @@
+//! Things to draw.
+
+use crate::records::{self, Draw, Joints, MAX_JOINTS, Pose};
+use crate::shaders::{LitDrawGroup, LitKey, LitMaterialGroup, Model};
+use crate::state::Slot;
+use crate::{Clip, Context, Error, Harmonics, Material, Mesh, Style, check};
+use drift_runtime::wgpu::util::RenderEncoder;
+use drift_runtime::{Instance, InstanceBuffer, wgpu};
+use drift_types::glam::Affine3A;
+use std::collections::HashSet;
+
+/// A mesh with a material, at one place or at many.
+///
+/// A change is sent with the queue's next submission, so all the draws of one submission see the
+/// last value that was set.
+#[derive(Debug)]
+pub struct Object {
+    context: Context,
+    mesh: Mesh,
+    material: Material,
+    draw: Draw,
+    uniform: wgpu::Buffer,
+    joints: Option<wgpu::Buffer>,
+    group: wgpu::BindGroup,
+    crowd: Option<Crowd>,
+    is_animated: bool,
+    has_ambient: bool,
+}
+
+#[derive(Debug)]
+struct Crowd {
+    buffer: InstanceBuffer<Pose, records::Style>,
+    fading: HashSet<Instance>,
+}
+
+impl Object {
+    /// One object at the origin. If its mesh has a skin or morph targets, it starts at rest.
+    pub fn new(context: &Context, mesh: &Mesh, material: &Material) -> Result<Self, Error> {
+        Self::build(context, mesh, material, None)
+    }
+
+    /// An object that is drawn once for each of its [instances](Self::instances). It starts with
+    /// none.
+    pub fn instanced(context: &Context, mesh: &Mesh, material: &Material) -> Result<Self, Error> {
+        Self::build(context, mesh, material, None)?.into_crowd()
+    }
+
+    /// As [`Self::instanced`], and each instance plays `clip` at its style's phase and rate.
+    pub fn animated(
+        context: &Context,
+        mesh: &Mesh,
+        material: &Material,
+        clip: &Clip,
+    ) -> Result<Self, Error> {
+        let no_bones =
+            || check::invalid("mesh.bones", "is empty, and a clip needs a bone for each vertex");
+        let ((bone, vertex), bones) = (mesh.last_bone.ok_or_else(no_bones)?, clip.bones);
+        let cause = format_args!("is {bone}, and the clip has {bones} bones");
+        check::that((bone as usize) < bones, format_args!("mesh.bones[{vertex}]"), cause)?;
+        Self::build(context, mesh, material, Some(clip))?.into_crowd()
+    }
+
+    fn build(
+        context: &Context,
+        mesh: &Mesh,
+        material: &Material,
+        clip: Option<&Clip>,
+    ) -> Result<Self, Error> {
+        check_pair(mesh, material)?;
+        let (gpu, neutral) = (&context.gpu, &context.neutral);
+        let draw = Draw {
+            style: Style::default().record()?,
+            morph_count: mesh.morph_count as u32,
+            vertex_count: mesh.vertex_count as u32,
+            frames_per_second: clip.map_or(0.0, |clip| clip.frames_per_second),
+            ..Draw::default()
+        };
+        let uniform = gpu.uniform("object", &draw)?;
+        let joints =
+            (mesh.joint_count > 0).then(|| gpu.uniform("joints", &Joints::REST)).transpose()?;
+        let group = context.compiler().bind_group(&LitDrawGroup {
+            draw: uniform.as_entire_buffer_binding(),
+            joints: joints.as_ref().unwrap_or(&neutral.rest_joints).as_entire_buffer_binding(),
+            clip_translations: clip.map_or(&neutral.zeroes, |clip| &clip.translations),
+            clip_rotations: clip.map_or(&neutral.no_rotation, |clip| &clip.rotations),
+            morph_targets: mesh.morph_targets.as_ref().unwrap_or(&neutral.zeroes),
+        })?;
+        Ok(Self {
+            context: context.clone(),
+            mesh: mesh.clone(),
+            material: material.clone(),
+            draw,
+            uniform,
+            joints,
+            group,
+            crowd: None,
+            is_animated: clip.is_some(),
+            has_ambient: false,
+        })
+    }
+
+    fn into_crowd(mut self) -> Result<Self, Error> {
+        let cause = "must be empty in a mesh that is instanced";
+        check::that(self.mesh.joint_count == 0, "mesh.skin", cause)?;
+        check::that(self.mesh.morph_count == 0, "mesh.morph_targets", cause)?;
+        let buffer = InstanceBuffer::new(self.context.gpu.device());
+        self.crowd = Some(Crowd { buffer, fading: HashSet::new() });
+        Ok(self)
+    }
+
+    /// Changes its material.
+    pub fn set_material(&mut self, material: &Material) -> Result<(), Error> {
+        check_pair(&self.mesh, material)?;
+        self.material = material.clone();
+        Ok(())
+    }
+
+    /// Places it in the world, with all of its instances.
+    pub fn set_transform(&mut self, transform: Affine3A) -> Result<(), Error> {
+        check::finite("transform", transform.to_cols_array())?;
+        self.change(|draw| draw.transform = transform);
+        Ok(())
+    }
+
+    /// Changes the style of an object that has no instances.
+    pub fn set_style(&mut self, style: &Style) -> Result<(), Error> {
+        check::that(
+            self.crowd.is_none(),
+            "object",
+            "is instanced, so each instance has its own style",
+        )?;
+        let style = style.record()?;
+        self.change(|draw| draw.style = style);
+        Ok(())
+    }
+
+    /// Gives it a diffuse ambient light of its own, or with `None` the sky's.
+    pub fn set_ambient(&mut self, ambient: Option<&Harmonics>) -> Result<(), Error> {
+        let harmonics = ambient.copied().unwrap_or_default();
+        for (at, coefficient) in harmonics.coefficients.iter().enumerate() {
+            check::finite(format_args!("ambient.coefficients[{at}]"), coefficient.to_array())?;
+        }
+        self.has_ambient = ambient.is_some();
+        self.change(|draw| draw.ambient = harmonics);
+        Ok(())
+    }
+
+    /// Poses its skin. Each matrix goes from the mesh's space to the object's: it is the joint's
+    /// transform times its inverse bind matrix.
+    pub fn set_joints(&mut self, joints: &[Affine3A]) -> Result<(), Error> {
+        let buffer = self.joints.as_ref().ok_or_else(|| {
+            check::invalid("mesh.skin", "is empty, so there are no joints to set")
+        })?;
+        check::within("joints.len()", joints.len(), self.mesh.joint_count..=MAX_JOINTS)?;
+        for (at, joint) in joints.iter().enumerate() {
+            check::finite(format_args!("joints[{at}]"), joint.to_cols_array())?;
+        }
+        self.context.gpu.write(buffer, joints);
+        Ok(())
+    }
+
+    /// Sets the weight of each of its mesh's morph targets.
+    pub fn set_morph_weights(&mut self, weights: &[f32]) -> Result<(), Error> {
+        check::len("weights", weights.len(), self.mesh.morph_count, "one for each morph target")?;
+        check::finite("weights", weights)?;
+        self.change(|draw| {
+            for (at, &weight) in weights.iter().enumerate() {
+                draw.morph_weights[at / 4][at % 4] = weight;
+            }
+        });
+        Ok(())
+    }
+
+    /// Its instances, to change. It is an error if [`Self::new`] made it.
+    pub fn instances(&mut self) -> Result<Instances<'_>, Error> {
+        let single =
+            || check::invalid("object", "has no instances: make it with `Object::instanced`");
+        Ok(Instances {
+            crowd: self.crowd.as_mut().ok_or_else(single)?,
+            queue: self.context.queue(),
+        })
+    }
+
+    /// The key that draws it: `view`'s features, from [`View::key`](crate::View::key), and its own.
+    /// `.into()` gives the key of its shadow. You may turn any feature of the result off.
+    pub fn key(&self, view: LitKey) -> LitKey {
+        let fades =
+            self.crowd.as_ref().map_or(self.draw.style.fades(), |crowd| !crowd.fading.is_empty());
+        self.material
+            .key(view)
+            .with_instanced(self.crowd.is_some())
+            .with_animated(self.is_animated)
+            .with_skinned(self.joints.is_some())
+            .with_morphed(self.mesh.morph_count > 0)
+            .with_ambient_sh(self.has_ambient)
+            .with_dither_opacity(fades)
+    }
+
+    /// Sets its groups and buffers, and draws it with the pipeline that is bound: `lit` in a lit
+    /// pass, or `depth` in a shadow pass.
+    pub fn draw<'e>(&self, encoder: &mut impl RenderEncoder<'e>) {
+        encoder.set_bind_group(LitMaterialGroup::INDEX, Some(&self.material.group), &[]);
+        encoder.set_bind_group(LitDrawGroup::INDEX, Some(&self.group), &[]);
+        let instances = self.crowd.as_ref().map(|crowd| &crowd.buffer);
+        Slot::Pose.set(encoder, instances.map(InstanceBuffer::poses));
+        Slot::Style.set(encoder, instances.map(InstanceBuffer::styles));
+        self.mesh.draw(encoder, instances.map_or(0..1, InstanceBuffer::range));
+    }
+
+    fn change(&mut self, change: impl FnOnce(&mut Draw)) {
+        change(&mut self.draw);
+        self.context.gpu.write(&self.uniform, &self.draw);
+    }
+}
+
+fn check_pair(mesh: &Mesh, material: &Material) -> Result<(), Error> {
+    let suits =
+        mesh.lightmap_uvs.is_some() || material.key(LitKey::new()).model() != Model::Lightmap;
+    check::that(suits, "mesh.lightmap_uvs", "is empty, and the material has a lightmap")
+}
+
+/// The instances of an [`Object`]. What changed is uploaded when this is dropped.
+#[derive(Debug)]
+pub struct Instances<'a> {
+    crowd: &'a mut Crowd,
+    queue: &'a wgpu::Queue,
+}
+
+impl Instances<'_> {
+    /// Adds an instance. `pose` goes from the mesh's space to the object's.
+    pub fn insert(&mut self, pose: Affine3A, style: &Style) -> Result<Instance, Error> {
+        let style = style.record()?;
+        let instance = self.crowd.buffer.insert(&checked_pose(pose)?, &style)?;
+        self.note_fade(instance, style.fades());
+        Ok(instance)
+    }
+
+    /// Moves an instance.
+    pub fn set_pose(&mut self, instance: Instance, pose: Affine3A) -> Result<(), Error> {
+        Ok(self.crowd.buffer.set_pose(instance, &checked_pose(pose)?)?)
+    }
+
+    /// Changes an instance's style.
+    pub fn set_style(&mut self, instance: Instance, style: &Style) -> Result<(), Error> {
+        let style = style.record()?;
+        self.crowd.buffer.set_style(instance, &style)?;
+        self.note_fade(instance, style.fades());
+        Ok(())
+    }
+
+    /// Removes an instance.
+    pub fn remove(&mut self, instance: Instance) -> Result<(), Error> {
+        self.crowd.buffer.remove(instance)?;
+        self.note_fade(instance, false);
+        Ok(())
+    }
+
+    fn note_fade(&mut self, instance: Instance, fades: bool) {
+        match fades {
+            true => self.crowd.fading.insert(instance),
+            false => self.crowd.fading.remove(&instance),
+        };
+    }
+}
+
+impl Drop for Instances<'_> {
+    fn drop(&mut self) {
+        self.crowd.buffer.upload(self.queue);
+    }
+}
+
+fn checked_pose(matrix: Affine3A) -> Result<Pose, Error> {
+    check::finite("pose", matrix.to_cols_array()).map(|()| Pose { matrix })
+}

@@ -1,0 +1,16 @@
+//! What the shaders read. Each type here is also in the WGSL module `drift_lit::records`.
+//!
+//! The types of the crate's root fill these in. Use them yourself with a module that you import
+//! into a shader of your own.
+
+// drift-lit-prebuild compiles this folder too, so nothing in it may name the rest of the crate.
+
+mod lights;
+mod object;
+mod vertex;
+mod view;
+
+pub use lights::*;
+pub use object::*;
+pub use vertex::*;
+pub use view::*;
