@@ -8,4 +8,6 @@ mod manual {
 
     #[doc = include_str!("../docs/migration.md")]
     mod migration {}
+    #[doc = include_str!("../docs/records.md")]
+    mod records {}
 }
