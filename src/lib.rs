@@ -8,6 +8,10 @@ mod manual {
 
     #[doc = include_str!("../docs/migration.md")]
     mod migration {}
+
     #[doc = include_str!("../docs/records.md")]
     mod records {}
+
+    #[doc = include_str!("../docs/lit.md")]
+    mod lit {}
 }
