@@ -1,6 +1,6 @@
 //! What every material, object and view of one device shares.
 
-use crate::records::Joints;
+use crate::records::{Joints, VirtualRows};
 use crate::{Error, check, shaders};
 use drift_runtime::Compiler;
 use drift_runtime::wgpu::util::DeviceExt;
@@ -29,6 +29,8 @@ pub(crate) struct Neutral {
     pub no_cells: wgpu::TextureView,
     pub no_bricks: wgpu::TextureView,
     pub rest_joints: wgpu::Buffer,
+    /// Rows that name no map. It fills the page table's slot too, which is then never read.
+    pub no_virtual_map: wgpu::Buffer,
     pub repeat_sampler: wgpu::Sampler,
     pub clamp_sampler: wgpu::Sampler,
 }
@@ -70,6 +72,11 @@ impl Context {
             no_cells: texel(TextureFormat::Rgba8Uint, TextureViewDimension::D3, &[0; 4])?,
             no_bricks: texel(TextureFormat::Rgba8Unorm, TextureViewDimension::D3, &[0; 4])?,
             rest_joints: gpu.uniform("rest joints", &Joints::REST)?,
+            no_virtual_map: gpu.buffer(
+                "no virtual map",
+                wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE,
+                &VirtualRows::default().to_bytes(),
+            )?,
             repeat_sampler: sampler(wgpu::AddressMode::Repeat, if is_software { 1 } else { 8 }),
             clamp_sampler: sampler(wgpu::AddressMode::ClampToEdge, 1),
         };

@@ -42,6 +42,7 @@ mod shadow;
 mod state;
 mod style;
 mod view;
+mod virtual_shadows;
 
 /// The keys, groups and table of the library's shaders.
 #[rustfmt::skip]
@@ -59,10 +60,11 @@ pub use material::{Mapping, Material, MaterialDescriptor, Shading};
 pub use mesh::{Mesh, MeshDescriptor, MorphVertex};
 pub use object::{Instances, Object};
 pub use records::{
-    Falloff, Harmonics, Layer, MeshVertex, PointLight, ShadowLayer, SkinVertex, Sky, ToneMap,
+    Falloff, Harmonics, Layer, MeshVertex, Mover, PointLight, ShadowLayer, SkinVertex, Sky, ToneMap,
 };
 pub use shadow::{SHADOW_FORMAT, Sphere, SunShadows};
 pub use state::{mesh_state, shadow_state, sky_state};
 pub use style::Style;
 pub use view::View;
 pub use view::frame::{Camera, Frame, Sun};
+pub use virtual_shadows::{ShadowPage, VirtualShadowSettings, VirtualShadowStats, VirtualShadows};

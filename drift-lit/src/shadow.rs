@@ -40,6 +40,16 @@ pub enum SunShadows {
         /// sharper shadows within it, and none outside it.
         moving: Option<Sphere>,
     },
+    /// A [virtual shadow map](crate::VirtualShadows) in place of the still layer. On a device with
+    /// no room for one, it is [`Self::Map`].
+    Virtual {
+        /// The shape of the map.
+        settings: crate::VirtualShadowSettings,
+        /// What the ordinary map covers, as for [`Self::Map`].
+        still: Sphere,
+        /// As for [`Self::Map`].
+        moving: Option<Sphere>,
+    },
 }
 
 impl ShadowView {

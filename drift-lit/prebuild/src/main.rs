@@ -27,6 +27,7 @@ fn build() -> Build {
         Material, Draw, Joints,
         PointLights, ClusteredLights, Froxel, Panels,
         View, Caster, ShadowLayer,
+        VirtualRows, ShadowVirtualPage, ShadowVirtualSlot, Mover,
     }
 }
 

@@ -8,13 +8,17 @@
 // drift-assert e3956109fe16eaa9 crate::records::LightmapVertex
 // drift-assert 55d6ca620b8afbb8 crate::records::Material
 // drift-assert 67fb4133ce05cc0d crate::records::MeshVertex
+// drift-assert 92406238301af11c crate::records::Mover
 // drift-assert 3df7005d730eaea1 crate::records::Panels
 // drift-assert ed5085221f335888 crate::records::PointLights
 // drift-assert 07c7cc638b124c11 crate::records::Pose
 // drift-assert 7829e625ef4eeee6 crate::records::ShadowLayer
+// drift-assert 86be6287089c7695 crate::records::ShadowVirtualPage
+// drift-assert 1f90f62f16c2ed6f crate::records::ShadowVirtualSlot
 // drift-assert e108e1a9fa25126d crate::records::SkinVertex
 // drift-assert bb1b9e14971e7b61 crate::records::Style
 // drift-assert 9b95fa736c0bd7cd crate::records::View
+// drift-assert c7fd40f421c222b3 crate::records::VirtualRows
 
 #define_import_path drift_lit::records
 
@@ -170,6 +174,17 @@ struct MeshVertex {
     @location(2) tangent: vec4<f32>,
     /// Where maps are read.
     @location(3) uv: vec2<f32>,
+}
+
+// drift-record 92406238301af11c Mover crate::records::virtual_shadows::Mover
+/// A sphere around a caster that has moved, changed shape, appeared or gone since the last frame.
+struct Mover {
+    /// Its centre in the last frame.
+    before: vec3<f32>,
+    /// The radius, in metres.
+    radius: f32,
+    /// Its centre in this frame.
+    after: vec3<f32>,
 }
 
 // drift-record 866ea03accd4e663 Panel crate::records::lights::Panel
@@ -355,6 +370,21 @@ struct View {
     shadow_bias: f32,
 }
 
+// drift-record c7fd40f421c222b3 VirtualRows crate::records::virtual_shadows::VirtualRows
+/// The uniform that holds the rows of the sun's virtual shadow map.
+struct VirtualRows {
+    /// The virtual maps.
+    maps: array<shadow_virtual, 1>,
+    /// Their levels.
+    levels: array<shadow_virtual_level, 16>,
+    /// From the camera's clip space, for finding the pages that it sees.
+    world_from_clip: mat4x4<f32>,
+    /// The sun.
+    @size(16) sun: shadow_directional,
+    /// The low bits of the map's own count of frames.
+    frame: u32,
+}
+
 // drift-record c87f001ddebc6d3c Volume crate::records::lights::Volume
 /// Where a light volume is, and where it takes over from its lights.
 struct Volume {
@@ -366,4 +396,85 @@ struct Volume {
     fade_start: f32,
     /// The metres from the eye at which it has taken over.
     fade_end: f32,
+}
+
+// drift-record 955cae35a972bc40 shadow_directional crate::records::virtual_shadows::ShadowDirectional
+/// The shadows of a directional light. Their visibilities multiply.
+struct shadow_directional {
+    /// The first layer that it reads of the ordinary shadow map.
+    first_cascade: u32,
+    /// How many layers it reads.
+    cascade_count: u32,
+    /// Its `shadow_virtual` row, or `0xFFFFFFFF` if it has none.
+    virtual_map: u32,
+}
+
+// drift-record 2f9f61b9fef3acbf shadow_virtual crate::records::virtual_shadows::ShadowVirtual
+/// A clipmap of pages around the camera, each level's texel twice the last.
+struct shadow_virtual {
+    /// From the world to light space: a rotation about the origin, with light going down -z.
+    view: mat4x4<f32>,
+    /// Where the camera is.
+    camera_position: vec3<f32>,
+    /// `2 tan(fov / 2) / view height`, or 0 with no field of view.
+    pixel_angle: f32,
+    /// The metres along the light at which the depth range starts.
+    near: f32,
+    /// The metres along the light at which it ends.
+    far: f32,
+    /// The metres across a texel of the finest level.
+    first_texel_size: f32,
+    /// Added to the level whose texel matches a pixel.
+    lod_bias: f32,
+    /// Its first `shadow_virtual_level` row.
+    first_level: u32,
+    /// How many levels it has.
+    level_count: u32,
+    /// The pages across a level's window.
+    pages_per_level: u32,
+    /// The texels across a page.
+    page_size: u32,
+    /// The texels that a slot has on each side of its page.
+    border: u32,
+    /// The texel of the pool at which its slots start.
+    pool_origin: vec2<u32>,
+    /// The slots across its part of the pool.
+    slots_per_axis: u32,
+    /// Its first `shadow_virtual_page` row.
+    first_page: u32,
+    /// How many page rows it has.
+    page_count: u32,
+    /// Its first `shadow_virtual_slot` row.
+    first_slot: u32,
+    /// How many slots it has.
+    slot_count: u32,
+}
+
+// drift-record bc022cd94effe6f7 shadow_virtual_level crate::records::virtual_shadows::ShadowVirtualLevel
+/// The window of pages that one level shows.
+struct shadow_virtual_level {
+    /// The window's first page, counted from the origin of light space.
+    origin: vec2<i32>,
+    /// The metres across a texel.
+    texel_size: f32,
+    /// The window's first page row, counted from the map's.
+    first_page: u32,
+}
+
+// drift-record 86be6287089c7695 shadow_virtual_page crate::records::virtual_shadows::ShadowVirtualPage
+/// A row of the page table.
+struct shadow_virtual_page {
+    /// The slot that holds the page, or `0xFFFFFFFF` if none does.
+    slot: u32,
+    /// The map's `near` when the page was drawn.
+    near: f32,
+}
+
+// drift-record 1f90f62f16c2ed6f shadow_virtual_slot crate::records::virtual_shadows::ShadowVirtualSlot
+/// What a slot of the pool shows, in light space. An empty slot has `min` above `max`.
+struct shadow_virtual_slot {
+    /// The lower corner, border included.
+    min: vec2<f32>,
+    /// The upper corner.
+    max: vec2<f32>,
 }

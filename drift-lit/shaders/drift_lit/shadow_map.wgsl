@@ -11,6 +11,12 @@ struct Receiver {
     plane_normal: vec3f,
 }
 
+// How a plane's depth grows across a map and down it, from its normal along those three axes.
+fn depth_slope(normal: vec3f) -> vec2f {
+    let facing = select(-1.0, 1.0, normal.z > 0.0) * max(abs(normal.z), length(normal.xy) / STEEPEST_SLOPE);
+    return -normal.xy / facing;
+}
+
 // The share of the light that reaches a receiver, from nine filtered taps. Each tap is compared
 // with the receiver's plane at that tap, less `bias` metres, so a slope does not shadow itself.
 // Outside the map all is lit. A receiver beyond the far plane is still shadowed.
@@ -31,8 +37,7 @@ fn shadow_visibility(
 
     let turned = (light.clip_from_world * vec4f(receiver.plane_normal, 0.0)).xyz;
     let normal = turned * vec3f(0.5 * light.width, -0.5 * light.width, light.depth_span);
-    let facing = select(-1.0, 1.0, normal.z > 0.0) * max(abs(normal.z), length(normal.xy) / STEEPEST_SLOPE);
-    let metres_per_texel = -normal.xy / facing * light.texel_size;
+    let metres_per_texel = depth_slope(normal) * light.texel_size;
     // A filtered tap compares one depth with four texels, each up to a texel away.
     let margin = bias + abs(metres_per_texel.x) + abs(metres_per_texel.y);
 

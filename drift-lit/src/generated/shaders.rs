@@ -3,7 +3,7 @@
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 static __EMBEDDED: ::drift_runtime::__generated::Embedded =
-    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0x1cd2c941, &[]);
+    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0x6be638a8, &[]);
 
 /// Every variant of every shader.
 #[rustfmt::skip]
@@ -43,13 +43,15 @@ pub enum Shadows {
     Off,
     /// `MAP`
     Map,
+    /// `VIRTUAL`
+    Virtual,
 }
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl Shadows {
     /// Every value, in the manifest's order.
-    pub const VALUES: &'static [Self] = &[Self::Off, Self::Map];
+    pub const VALUES: &'static [Self] = &[Self::Off, Self::Map, Self::Virtual];
 }
 
 /// The resources of the group `lit_caster`. An `Option` is needed only by some layouts.
@@ -217,6 +219,12 @@ pub struct LitViewGroup<'a> {
     pub volume_directions: ::core::option::Option<&'a ::drift_runtime::wgpu::TextureView>,
     /// `@binding(10) volume_sampler: sampler`
     pub volume_sampler: ::core::option::Option<&'a ::drift_runtime::wgpu::Sampler>,
+    /// `@binding(11) virtual_rows: VirtualRows`
+    pub virtual_rows: ::core::option::Option<::drift_runtime::wgpu::BufferBinding<'a>>,
+    /// `@binding(12) page_table: array<shadow_virtual_page>`
+    pub page_table: ::core::option::Option<::drift_runtime::wgpu::BufferBinding<'a>>,
+    /// `@binding(13) page_pool: texture_2d<f32>`
+    pub page_pool: ::core::option::Option<&'a ::drift_runtime::wgpu::TextureView>,
 }
 
 #[rustfmt::skip]
@@ -243,6 +251,9 @@ impl ::drift_runtime::Group for LitViewGroup<'_> {
         resources.add(8, "volume_colors", group.volume_colors.map(::drift_runtime::wgpu::BindingResource::TextureView));
         resources.add(9, "volume_directions", group.volume_directions.map(::drift_runtime::wgpu::BindingResource::TextureView));
         resources.add(10, "volume_sampler", group.volume_sampler.map(::drift_runtime::wgpu::BindingResource::Sampler));
+        resources.add(11, "virtual_rows", group.virtual_rows.map(::drift_runtime::wgpu::BindingResource::Buffer));
+        resources.add(12, "page_table", group.page_table.map(::drift_runtime::wgpu::BindingResource::Buffer));
+        resources.add(13, "page_pool", group.page_pool.map(::drift_runtime::wgpu::BindingResource::TextureView));
     }
 }
 
@@ -353,6 +364,74 @@ pub mod bin_lights {
     pub const MAIN: &str = "main";
     /// The workgroup size of `main`.
     pub const MAIN_WORKGROUP_SIZE: [u32; 3] = [16, 9, 1];
+}
+
+/// The shader `clear_slot`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static CLEAR_SLOT: ::drift_runtime::Shader<ClearSlotKey> = __EMBEDDED.shader("clear_slot");
+
+/// A value for each feature of the shader `clear_slot`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ClearSlotKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ClearSlotKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&CLEAR_SLOT, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        CLEAR_SLOT.variant(self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for ClearSlotKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for ClearSlotKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&CLEAR_SLOT, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for ClearSlotKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "ClearSlotKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for ClearSlotKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { CLEAR_SLOT.parse_key(text) }
+}
+
+/// The entry points and overrides of the shader `clear_slot`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod clear_slot {
+    /// The vertex entry point `main`.
+    pub const MAIN: &str = "main";
 }
 
 /// The shader `depth`.
@@ -555,73 +634,73 @@ impl LitKey {
 
     /// Sets `SHADOWS`.
     #[must_use]
-    pub const fn with_shadows(self, value: Shadows) -> Self { Self { bits: (self.bits & !0x80) | ((value as u128) << 7) } }
+    pub const fn with_shadows(self, value: Shadows) -> Self { Self { bits: (self.bits & !0x180) | ((value as u128) << 7) } }
 
     /// The value of `SHADOWS`.
-    pub const fn shadows(self) -> Shadows { Shadows::VALUES[((self.bits & 0x80) >> 7) as usize] }
+    pub const fn shadows(self) -> Shadows { Shadows::VALUES[((self.bits & 0x180) >> 7) as usize] }
 
     /// Sets `CLUSTERED`.
     #[must_use]
-    pub const fn with_clustered(self, value: bool) -> Self { Self { bits: (self.bits & !0x100) | ((value as u128) << 8) } }
+    pub const fn with_clustered(self, value: bool) -> Self { Self { bits: (self.bits & !0x200) | ((value as u128) << 9) } }
 
     /// The value of `CLUSTERED`.
-    pub const fn clustered(self) -> bool { self.bits & 0x100 != 0 }
+    pub const fn clustered(self) -> bool { self.bits & 0x200 != 0 }
 
     /// Sets `LIGHT_VOLUME`.
     #[must_use]
-    pub const fn with_light_volume(self, value: bool) -> Self { Self { bits: (self.bits & !0x200) | ((value as u128) << 9) } }
+    pub const fn with_light_volume(self, value: bool) -> Self { Self { bits: (self.bits & !0x400) | ((value as u128) << 10) } }
 
     /// The value of `LIGHT_VOLUME`.
-    pub const fn light_volume(self) -> bool { self.bits & 0x200 != 0 }
+    pub const fn light_volume(self) -> bool { self.bits & 0x400 != 0 }
 
     /// Sets `MOVING_SUN`.
     #[must_use]
-    pub const fn with_moving_sun(self, value: bool) -> Self { Self { bits: (self.bits & !0x400) | ((value as u128) << 10) } }
+    pub const fn with_moving_sun(self, value: bool) -> Self { Self { bits: (self.bits & !0x800) | ((value as u128) << 11) } }
 
     /// The value of `MOVING_SUN`.
-    pub const fn moving_sun(self) -> bool { self.bits & 0x400 != 0 }
+    pub const fn moving_sun(self) -> bool { self.bits & 0x800 != 0 }
 
     /// Sets `LAYERED`.
     #[must_use]
-    pub const fn with_layered(self, value: bool) -> Self { Self { bits: (self.bits & !0x800) | ((value as u128) << 11) } }
+    pub const fn with_layered(self, value: bool) -> Self { Self { bits: (self.bits & !0x1000) | ((value as u128) << 12) } }
 
     /// The value of `LAYERED`.
-    pub const fn layered(self) -> bool { self.bits & 0x800 != 0 }
+    pub const fn layered(self) -> bool { self.bits & 0x1000 != 0 }
 
     /// Sets `WORLD_UVS`.
     #[must_use]
-    pub const fn with_world_uvs(self, value: bool) -> Self { Self { bits: (self.bits & !0x1000) | ((value as u128) << 12) } }
+    pub const fn with_world_uvs(self, value: bool) -> Self { Self { bits: (self.bits & !0x2000) | ((value as u128) << 13) } }
 
     /// The value of `WORLD_UVS`.
-    pub const fn world_uvs(self) -> bool { self.bits & 0x1000 != 0 }
+    pub const fn world_uvs(self) -> bool { self.bits & 0x2000 != 0 }
 
     /// Sets `AMBIENT_SH`.
     #[must_use]
-    pub const fn with_ambient_sh(self, value: bool) -> Self { Self { bits: (self.bits & !0x2000) | ((value as u128) << 13) } }
+    pub const fn with_ambient_sh(self, value: bool) -> Self { Self { bits: (self.bits & !0x4000) | ((value as u128) << 14) } }
 
     /// The value of `AMBIENT_SH`.
-    pub const fn ambient_sh(self) -> bool { self.bits & 0x2000 != 0 }
+    pub const fn ambient_sh(self) -> bool { self.bits & 0x4000 != 0 }
 
     /// Sets `AREA_LIGHTS`.
     #[must_use]
-    pub const fn with_area_lights(self, value: bool) -> Self { Self { bits: (self.bits & !0x4000) | ((value as u128) << 14) } }
+    pub const fn with_area_lights(self, value: bool) -> Self { Self { bits: (self.bits & !0x8000) | ((value as u128) << 15) } }
 
     /// The value of `AREA_LIGHTS`.
-    pub const fn area_lights(self) -> bool { self.bits & 0x4000 != 0 }
+    pub const fn area_lights(self) -> bool { self.bits & 0x8000 != 0 }
 
     /// Sets `DITHER_OPACITY`.
     #[must_use]
-    pub const fn with_dither_opacity(self, value: bool) -> Self { Self { bits: (self.bits & !0x8000) | ((value as u128) << 15) } }
+    pub const fn with_dither_opacity(self, value: bool) -> Self { Self { bits: (self.bits & !0x10000) | ((value as u128) << 16) } }
 
     /// The value of `DITHER_OPACITY`.
-    pub const fn dither_opacity(self) -> bool { self.bits & 0x8000 != 0 }
+    pub const fn dither_opacity(self) -> bool { self.bits & 0x10000 != 0 }
 
     /// Sets `TRANSMISSION`.
     #[must_use]
-    pub const fn with_transmission(self, value: bool) -> Self { Self { bits: (self.bits & !0x10000) | ((value as u128) << 16) } }
+    pub const fn with_transmission(self, value: bool) -> Self { Self { bits: (self.bits & !0x20000) | ((value as u128) << 17) } }
 
     /// The value of `TRANSMISSION`.
-    pub const fn transmission(self) -> bool { self.bits & 0x10000 != 0 }
+    pub const fn transmission(self) -> bool { self.bits & 0x20000 != 0 }
 }
 
 #[rustfmt::skip]
@@ -664,6 +743,223 @@ pub mod lit {
     pub const FRAGMENT: &str = "fragment";
     /// The vertex entry point `vertex`.
     pub const VERTEX: &str = "vertex";
+}
+
+/// The shader `mark_slots`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static MARK_SLOTS: ::drift_runtime::Shader<MarkSlotsKey> = __EMBEDDED.shader("mark_slots");
+
+/// A value for each feature of the shader `mark_slots`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MarkSlotsKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl MarkSlotsKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&MARK_SLOTS, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        MARK_SLOTS.variant(self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for MarkSlotsKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for MarkSlotsKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&MARK_SLOTS, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for MarkSlotsKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "MarkSlotsKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for MarkSlotsKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { MARK_SLOTS.parse_key(text) }
+}
+
+/// The resources of group 0 of the shader `mark_slots`. An `Option` is needed only by some layouts.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Debug)]
+pub struct MarkSlotsGroup0<'a> {
+    /// `@binding(0) rows: VirtualRows`
+    pub rows: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(1) slots: array<shadow_virtual_slot>`
+    pub slots: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(2) movers: array<Mover>`
+    pub movers: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(3) marks: array<u32>`
+    pub marks: ::drift_runtime::wgpu::BufferBinding<'a>,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl MarkSlotsGroup0<'_> {
+    /// The number in `@group`.
+    pub const INDEX: u32 = 0;
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Group for MarkSlotsGroup0<'_> {
+    fn index(&self) -> u32 { 0 }
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
+        let group = ::core::clone::Clone::clone(self);
+        resources.add(0, "rows", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.rows)));
+        resources.add(1, "slots", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.slots)));
+        resources.add(2, "movers", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.movers)));
+        resources.add(3, "marks", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.marks)));
+    }
+}
+
+/// The entry points and overrides of the shader `mark_slots`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod mark_slots {
+    /// The compute entry point `main`.
+    pub const MAIN: &str = "main";
+    /// The workgroup size of `main`.
+    pub const MAIN_WORKGROUP_SIZE: [u32; 3] = [64, 1, 1];
+}
+
+/// The shader `request_pages`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static REQUEST_PAGES: ::drift_runtime::Shader<RequestPagesKey> = __EMBEDDED.shader("request_pages");
+
+/// A value for each feature of the shader `request_pages`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RequestPagesKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl RequestPagesKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&REQUEST_PAGES, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        REQUEST_PAGES.variant(self)
+    }
+
+    /// Sets `MULTISAMPLED`.
+    #[must_use]
+    pub const fn with_multisampled(self, value: bool) -> Self { Self { bits: (self.bits & !0x1) | ((value as u128) << 0) } }
+
+    /// The value of `MULTISAMPLED`.
+    pub const fn multisampled(self) -> bool { self.bits & 0x1 != 0 }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for RequestPagesKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for RequestPagesKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&REQUEST_PAGES, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for RequestPagesKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "RequestPagesKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for RequestPagesKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { REQUEST_PAGES.parse_key(text) }
+}
+
+/// The resources of group 0 of the shader `request_pages`. An `Option` is needed only by some layouts.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Debug)]
+pub struct RequestPagesGroup0<'a> {
+    /// `@binding(0) rows: VirtualRows`
+    pub rows: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(1) requests: array<atomic<u32>>`
+    pub requests: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(2) depth: texture_2d<f32>`
+    pub depth: ::core::option::Option<&'a ::drift_runtime::wgpu::TextureView>,
+    /// `@binding(2) samples: texture_multisampled_2d<f32>`
+    pub samples: ::core::option::Option<&'a ::drift_runtime::wgpu::TextureView>,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl RequestPagesGroup0<'_> {
+    /// The number in `@group`.
+    pub const INDEX: u32 = 0;
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Group for RequestPagesGroup0<'_> {
+    fn index(&self) -> u32 { 0 }
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
+        let group = ::core::clone::Clone::clone(self);
+        resources.add(0, "rows", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.rows)));
+        resources.add(1, "requests", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.requests)));
+        resources.add(2, "depth", group.depth.map(::drift_runtime::wgpu::BindingResource::TextureView));
+        resources.add(2, "samples", group.samples.map(::drift_runtime::wgpu::BindingResource::TextureView));
+    }
+}
+
+/// The entry points and overrides of the shader `request_pages`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod request_pages {
+    /// The compute entry point `main`.
+    pub const MAIN: &str = "main";
+    /// The workgroup size of `main`.
+    pub const MAIN_WORKGROUP_SIZE: [u32; 3] = [8, 8, 1];
 }
 
 /// The shader `sky`.
@@ -835,6 +1131,15 @@ const _: () = {
 #[rustfmt::skip]
 const _: () = {
     ::core::assert!(
+        <crate::records::Mover as ::drift_runtime::types::Record>::FINGERPRINT == 0x92406238301af11c,
+        "`crate::records::Mover` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
         <crate::records::Panels as ::drift_runtime::types::Record>::FINGERPRINT == 0x3df7005d730eaea1,
         "`crate::records::Panels` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
     );
@@ -871,6 +1176,24 @@ const _: () = {
 #[rustfmt::skip]
 const _: () = {
     ::core::assert!(
+        <crate::records::ShadowVirtualPage as ::drift_runtime::types::Record>::FINGERPRINT == 0x86be6287089c7695,
+        "`crate::records::ShadowVirtualPage` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
+        <crate::records::ShadowVirtualSlot as ::drift_runtime::types::Record>::FINGERPRINT == 0x1f90f62f16c2ed6f,
+        "`crate::records::ShadowVirtualSlot` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
         <crate::records::SkinVertex as ::drift_runtime::types::Record>::FINGERPRINT == 0xe108e1a9fa25126d,
         "`crate::records::SkinVertex` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
     );
@@ -891,6 +1214,15 @@ const _: () = {
     ::core::assert!(
         <crate::records::View as ::drift_runtime::types::Record>::FINGERPRINT == 0x9b95fa736c0bd7cd,
         "`crate::records::View` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
+        <crate::records::VirtualRows as ::drift_runtime::types::Record>::FINGERPRINT == 0xc7fd40f421c222b3,
+        "`crate::records::VirtualRows` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
     );
 };
 
@@ -947,6 +1279,11 @@ pub mod layouts {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("Material", &[wgsl::member("layers", 0, &wgsl::array(&wgsl::sized(&wgsl::members("Layer", &[wgsl::member("color", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("repeat", 12, &wgsl::plain("f32", 4)), wgsl::member("roughness", 16, &wgsl::plain("f32", 4)), wgsl::member("metallic", 20, &wgsl::plain("f32", 4)), wgsl::member("normal_scale", 24, &wgsl::plain("f32", 4))]), 32), 32, ::core::option::Option::Some(5))), wgsl::member("emissive", 160, &wgsl::plain("vec3<f32>", 12)), wgsl::member("emissive_layer", 172, &wgsl::plain("u32", 4)), wgsl::member("lightmap_region", 176, &wgsl::plain("vec4<f32>", 16)), wgsl::member("grain", 192, &wgsl::plain("vec2<f32>", 8)), wgsl::member("anisotropy", 200, &wgsl::plain("f32", 4)), wgsl::member("layer_count", 204, &wgsl::plain("u32", 4)), wgsl::member("triplanar", 208, &wgsl::plain("u32", 4)), wgsl::member("sharpness", 212, &wgsl::plain("f32", 4)), wgsl::member("cutoff", 216, &wgsl::plain("f32", 4)), wgsl::member("reflectance", 220, &wgsl::plain("f32", 4)), wgsl::member("transmission", 224, &wgsl::plain("f32", 4))]), 240)
             };
+            /// `Mover`, of 32 bytes: `before`, `radius`, `after`.
+            pub const Mover: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("Mover", &[wgsl::member("before", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("after", 16, &wgsl::plain("vec3<f32>", 12))]), 32)
+            };
             /// `Panel`, of 80 bytes: `center`, `range`, `right`, `door_depth`, `up`, `door_slope`, `radiance`, `two_sided`, `half_size`.
             pub const Panel: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
@@ -987,10 +1324,40 @@ pub mod layouts {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("View", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("ray_from_clip", 64, &wgsl::plain("mat3x3<f32>", 48)), wgsl::member("toward_eye", 112, &wgsl::plain("vec4<f32>", 16)), wgsl::member("eye", 128, &wgsl::plain("vec3<f32>", 12)), wgsl::member("time", 140, &wgsl::plain("f32", 4)), wgsl::member("to_sun", 144, &wgsl::plain("vec3<f32>", 12)), wgsl::member("exposure", 156, &wgsl::plain("f32", 4)), wgsl::member("sun_color", 160, &wgsl::plain("vec3<f32>", 12)), wgsl::member("tone_map", 172, &wgsl::plain("u32", 4)), wgsl::member("sky", 176, &wgsl::sized(&wgsl::members("Sky", &[wgsl::member("zenith", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("horizon", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("ground", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("haze", 44, &wgsl::plain("f32", 4))]), 48)), wgsl::member("still_shadow", 224, &wgsl::sized(&wgsl::members("ShadowView", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("width", 64, &wgsl::plain("f32", 4)), wgsl::member("texel_size", 68, &wgsl::plain("f32", 4)), wgsl::member("depth_span", 72, &wgsl::plain("f32", 4))]), 80)), wgsl::member("moving_shadow", 304, &wgsl::sized(&wgsl::members("ShadowView", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("width", 64, &wgsl::plain("f32", 4)), wgsl::member("texel_size", 68, &wgsl::plain("f32", 4)), wgsl::member("depth_span", 72, &wgsl::plain("f32", 4))]), 80)), wgsl::member("clusters", 384, &wgsl::sized(&wgsl::members("Clusters", &[wgsl::member("view_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("clip_from_view", 64, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("near", 128, &wgsl::plain("f32", 4)), wgsl::member("far", 132, &wgsl::plain("f32", 4))]), 144)), wgsl::member("volume", 528, &wgsl::sized(&wgsl::members("Volume", &[wgsl::member("origin", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("cell_size", 12, &wgsl::plain("f32", 4)), wgsl::member("fade_start", 16, &wgsl::plain("f32", 4)), wgsl::member("fade_end", 20, &wgsl::plain("f32", 4))]), 32)), wgsl::member("shadow_bias", 560, &wgsl::plain("f32", 4))]), 576)
             };
+            /// `VirtualRows`, of 512 bytes: `maps`, `levels`, `world_from_clip`, `sun`, `frame`.
+            pub const VirtualRows: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("VirtualRows", &[wgsl::member("maps", 0, &wgsl::array(&wgsl::sized(&wgsl::members("shadow_virtual", &[wgsl::member("view", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("camera_position", 64, &wgsl::plain("vec3<f32>", 12)), wgsl::member("pixel_angle", 76, &wgsl::plain("f32", 4)), wgsl::member("near", 80, &wgsl::plain("f32", 4)), wgsl::member("far", 84, &wgsl::plain("f32", 4)), wgsl::member("first_texel_size", 88, &wgsl::plain("f32", 4)), wgsl::member("lod_bias", 92, &wgsl::plain("f32", 4)), wgsl::member("first_level", 96, &wgsl::plain("u32", 4)), wgsl::member("level_count", 100, &wgsl::plain("u32", 4)), wgsl::member("pages_per_level", 104, &wgsl::plain("u32", 4)), wgsl::member("page_size", 108, &wgsl::plain("u32", 4)), wgsl::member("border", 112, &wgsl::plain("u32", 4)), wgsl::member("pool_origin", 120, &wgsl::plain("vec2<u32>", 8)), wgsl::member("slots_per_axis", 128, &wgsl::plain("u32", 4)), wgsl::member("first_page", 132, &wgsl::plain("u32", 4)), wgsl::member("page_count", 136, &wgsl::plain("u32", 4)), wgsl::member("first_slot", 140, &wgsl::plain("u32", 4)), wgsl::member("slot_count", 144, &wgsl::plain("u32", 4))]), 160), 160, ::core::option::Option::Some(1))), wgsl::member("levels", 160, &wgsl::array(&wgsl::sized(&wgsl::members("shadow_virtual_level", &[wgsl::member("origin", 0, &wgsl::plain("vec2<i32>", 8)), wgsl::member("texel_size", 8, &wgsl::plain("f32", 4)), wgsl::member("first_page", 12, &wgsl::plain("u32", 4))]), 16), 16, ::core::option::Option::Some(16))), wgsl::member("world_from_clip", 416, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("sun", 480, &wgsl::sized(&wgsl::members("shadow_directional", &[wgsl::member("first_cascade", 0, &wgsl::plain("u32", 4)), wgsl::member("cascade_count", 4, &wgsl::plain("u32", 4)), wgsl::member("virtual_map", 8, &wgsl::plain("u32", 4))]), 12)), wgsl::member("frame", 496, &wgsl::plain("u32", 4))]), 512)
+            };
             /// `Volume`, of 32 bytes: `origin`, `cell_size`, `fade_start`, `fade_end`.
             pub const Volume: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("Volume", &[wgsl::member("origin", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("cell_size", 12, &wgsl::plain("f32", 4)), wgsl::member("fade_start", 16, &wgsl::plain("f32", 4)), wgsl::member("fade_end", 20, &wgsl::plain("f32", 4))]), 32)
+            };
+            /// `shadow_directional`, of 12 bytes: `first_cascade`, `cascade_count`, `virtual_map`.
+            pub const shadow_directional: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("shadow_directional", &[wgsl::member("first_cascade", 0, &wgsl::plain("u32", 4)), wgsl::member("cascade_count", 4, &wgsl::plain("u32", 4)), wgsl::member("virtual_map", 8, &wgsl::plain("u32", 4))]), 12)
+            };
+            /// `shadow_virtual`, of 160 bytes: `view`, `camera_position`, `pixel_angle`, `near`, `far`, `first_texel_size`, `lod_bias`, `first_level`, `level_count`, `pages_per_level`, `page_size`, `border`, `pool_origin`, `slots_per_axis`, `first_page`, `page_count`, `first_slot`, `slot_count`.
+            pub const shadow_virtual: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("shadow_virtual", &[wgsl::member("view", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("camera_position", 64, &wgsl::plain("vec3<f32>", 12)), wgsl::member("pixel_angle", 76, &wgsl::plain("f32", 4)), wgsl::member("near", 80, &wgsl::plain("f32", 4)), wgsl::member("far", 84, &wgsl::plain("f32", 4)), wgsl::member("first_texel_size", 88, &wgsl::plain("f32", 4)), wgsl::member("lod_bias", 92, &wgsl::plain("f32", 4)), wgsl::member("first_level", 96, &wgsl::plain("u32", 4)), wgsl::member("level_count", 100, &wgsl::plain("u32", 4)), wgsl::member("pages_per_level", 104, &wgsl::plain("u32", 4)), wgsl::member("page_size", 108, &wgsl::plain("u32", 4)), wgsl::member("border", 112, &wgsl::plain("u32", 4)), wgsl::member("pool_origin", 120, &wgsl::plain("vec2<u32>", 8)), wgsl::member("slots_per_axis", 128, &wgsl::plain("u32", 4)), wgsl::member("first_page", 132, &wgsl::plain("u32", 4)), wgsl::member("page_count", 136, &wgsl::plain("u32", 4)), wgsl::member("first_slot", 140, &wgsl::plain("u32", 4)), wgsl::member("slot_count", 144, &wgsl::plain("u32", 4))]), 160)
+            };
+            /// `shadow_virtual_level`, of 16 bytes: `origin`, `texel_size`, `first_page`.
+            pub const shadow_virtual_level: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("shadow_virtual_level", &[wgsl::member("origin", 0, &wgsl::plain("vec2<i32>", 8)), wgsl::member("texel_size", 8, &wgsl::plain("f32", 4)), wgsl::member("first_page", 12, &wgsl::plain("u32", 4))]), 16)
+            };
+            /// `shadow_virtual_page`, of 8 bytes: `slot`, `near`.
+            pub const shadow_virtual_page: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("shadow_virtual_page", &[wgsl::member("slot", 0, &wgsl::plain("u32", 4)), wgsl::member("near", 4, &wgsl::plain("f32", 4))]), 8)
+            };
+            /// `shadow_virtual_slot`, of 16 bytes: `min`, `max`.
+            pub const shadow_virtual_slot: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("shadow_virtual_slot", &[wgsl::member("min", 0, &wgsl::plain("vec2<f32>", 8)), wgsl::member("max", 8, &wgsl::plain("vec2<f32>", 8))]), 16)
             };
         }
     }

@@ -9,8 +9,10 @@ mod lights;
 mod object;
 mod vertex;
 mod view;
+mod virtual_shadows;
 
 pub use lights::*;
 pub use object::*;
 pub use vertex::*;
 pub use view::*;
+pub use virtual_shadows::*;

@@ -1,7 +1,7 @@
 //! What a view sees in one frame.
 
 use crate::records::{self, Clusters, ShadowView, Volume};
-use crate::{AreaLight, Error, LightVolume, PointLight, Sky, SunShadows, ToneMap, check};
+use crate::{AreaLight, Error, LightVolume, Mover, PointLight, Sky, SunShadows, ToneMap, check};
 use drift_types::glam::camera::rh::{proj::directx, view::look_at_mat4};
 use drift_types::glam::{Mat3, Mat4, Vec3};
 use std::ops::Range;
@@ -70,6 +70,9 @@ pub struct Frame<'a> {
     pub time: f32,
     /// The sun.
     pub sun: Sun,
+    /// The casters in a virtual shadow map that have changed since the last frame. The pages that
+    /// they cross are drawn again.
+    pub movers: &'a [Mover],
     /// The ambient light and the haze.
     pub sky: Sky,
     /// Any number. Without clusters, only the 256 that reach nearest to the eye shine.
@@ -93,6 +96,7 @@ impl Default for Frame<'_> {
             camera: Camera::default(),
             time: 0.0,
             sun: Sun::default(),
+            movers: &[],
             sky: Sky::default(),
             point_lights: &[],
             cluster_depths: None,
@@ -113,7 +117,7 @@ impl Frame<'_> {
         let to_sun = check::direction("frame.sun.direction", self.sun.direction)?;
         let [still_shadow, moving_shadow] = match self.sun.shadows {
             SunShadows::Off => [ShadowView::default(); 2],
-            SunShadows::Map { still, moving } => {
+            SunShadows::Map { still, moving } | SunShadows::Virtual { still, moving, .. } => {
                 let moving = moving.unwrap_or(still);
                 still.check("frame.sun.shadows.still")?;
                 moving.check("frame.sun.shadows.moving")?;
@@ -161,6 +165,10 @@ impl Frame<'_> {
         check::finite("frame.time", [self.time])?;
         check::color("frame.sun.color", self.sun.color)?;
         check::not_negative("frame.sun.shadow_bias", [self.sun.shadow_bias])?;
+        if let SunShadows::Virtual { settings, .. } = &self.sun.shadows {
+            settings.check()?;
+        }
+        Mover::check_all("frame.movers", self.movers)?;
         check::color("frame.sky.zenith", self.sky.zenith)?;
         check::color("frame.sky.horizon", self.sky.horizon)?;
         check::color("frame.sky.ground", self.sky.ground)?;

@@ -7,7 +7,9 @@ use crate::lights::area;
 use crate::records::{self, ClusteredLights, Panels};
 use crate::shaders::{LitKey, LitViewGroup, Shadows};
 use crate::shadow::ShadowMap;
-use crate::{Context, Error, Frame, LightVolume, PointLight, ShadowLayer, SunShadows};
+use crate::{
+    Context, Error, Frame, LightVolume, PointLight, ShadowLayer, SunShadows, VirtualShadows,
+};
 use clusters::Clusters;
 use drift_runtime::wgpu;
 use drift_runtime::wgpu::util::RenderEncoder;
@@ -39,6 +41,7 @@ struct Resources {
     /// `None` if the device has no room for them.
     clusters: Option<Clusters>,
     volume: Option<LightVolume>,
+    virtual_shadows: Option<VirtualShadows>,
 }
 
 impl View {
@@ -58,6 +61,7 @@ impl View {
                 .then(|| Clusters::new(context, &uniform, &no_lights))
                 .transpose()?,
             volume: None,
+            virtual_shadows: None,
             shadow_map,
             uniform,
         };
@@ -98,6 +102,20 @@ impl View {
                 needs_group = true;
             }
             context.gpu.write(&clusters.lights, &lights);
+        }
+        match frame.sun.shadows {
+            SunShadows::Virtual { settings, .. } if key.shadows() == Shadows::Virtual => {
+                if !resources.virtual_shadows.as_ref().is_some_and(|map| map.suits(&settings)) {
+                    resources.virtual_shadows =
+                        Some(VirtualShadows::new(context, settings, &record)?);
+                    needs_group = true;
+                }
+                resources
+                    .virtual_shadows
+                    .iter_mut()
+                    .try_for_each(|map| map.update(settings, frame, &record))?;
+            }
+            _ => needs_group |= resources.virtual_shadows.take().is_some(),
         }
         if needs_group {
             resources.volume = frame.light_volume.cloned();
@@ -143,6 +161,11 @@ impl View {
         self.resources.shadow_map.pass(encoder, layer)
     }
 
+    /// The virtual shadow map, if the last frame asked for one and the device has room for it.
+    pub fn virtual_shadows(&mut self) -> Option<&mut VirtualShadows> {
+        self.resources.virtual_shadows.as_mut()
+    }
+
     /// Sets its group, for the `lit` and `sky` shaders. An update may replace the group, when the
     /// light volume changes or the lights outgrow their buffer.
     pub fn bind<'e>(&self, encoder: &mut impl RenderEncoder<'e>) {
@@ -163,6 +186,9 @@ fn wanted_key(frame: &Frame<'_>) -> LitKey {
         .with_area_lights(!frame.area_lights.is_empty());
     match frame.sun.shadows {
         SunShadows::Off => key,
+        SunShadows::Virtual { moving, .. } => {
+            key.with_shadows(Shadows::Virtual).with_moving_sun(moving.is_some())
+        }
         SunShadows::Map { moving, .. } => {
             key.with_shadows(Shadows::Map).with_moving_sun(moving.is_some())
         }
@@ -173,6 +199,7 @@ impl Resources {
     fn bind_group(&self, context: &Context) -> Result<wgpu::BindGroup, Error> {
         let (neutral, clusters, volume) =
             (&context.neutral, self.clusters.as_ref(), self.volume.as_ref());
+        let pages = self.virtual_shadows.as_ref();
         Ok(context.compiler().bind_group(&LitViewGroup {
             view: self.uniform.as_entire_buffer_binding(),
             point_lights: self.point_lights.as_entire_buffer_binding(),
@@ -185,6 +212,17 @@ impl Resources {
             volume_colors: Some(volume.map_or(&neutral.no_bricks, |volume| &volume.colors)),
             volume_directions: Some(volume.map_or(&neutral.no_bricks, |volume| &volume.directions)),
             volume_sampler: Some(&neutral.clamp_sampler),
+            virtual_rows: Some(
+                pages
+                    .map_or(&neutral.no_virtual_map, |pages| &pages.rows)
+                    .as_entire_buffer_binding(),
+            ),
+            page_table: Some(
+                pages
+                    .map_or(&neutral.no_virtual_map, |pages| &pages.table)
+                    .as_entire_buffer_binding(),
+            ),
+            page_pool: Some(pages.map_or(&neutral.zeroes, |pages| &pages.pool)),
         })?)
     }
 }

@@ -1,6 +1,6 @@
 // The camera and the lights. `View` makes this group.
 
-#import drift_lit::records::{ClusteredLights, Froxel, Panels, PointLights, View}
+#import drift_lit::records::{ClusteredLights, Froxel, Panels, PointLights, View, VirtualRows, shadow_virtual_page}
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<uniform> point_lights: PointLights;
@@ -21,4 +21,10 @@
 @group(0) @binding(8) var volume_colors: texture_3d<f32>;
 @group(0) @binding(9) var volume_directions: texture_3d<f32>;
 @group(0) @binding(10) var volume_sampler: sampler;
+#endif
+
+#if SHADOWS == VIRTUAL
+@group(0) @binding(11) var<uniform> virtual_rows: VirtualRows;
+@group(0) @binding(12) var<storage> page_table: array<shadow_virtual_page>;
+@group(0) @binding(13) var page_pool: texture_2d<f32>;
 #endif
