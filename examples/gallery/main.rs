@@ -100,7 +100,16 @@ impl Studio {
             view_formats: &[],
             texture_binding_view_dimension: None,
         });
-        self.renderer.draw(&mut self.scene, shot, &target.create_view(&Default::default()))?;
+        // A virtual shadow map learns which pages it needs from the frames before.
+        for frame in 0.. {
+            self.renderer.draw(&mut self.scene, shot, &target.create_view(&Default::default()))?;
+            match self.renderer.view.virtual_shadows() {
+                Some(shadows) if frame == 0 || shadows.stats().waiting > 0 => {
+                    self.context.compiler().device().poll(wgpu::PollType::wait_indefinitely())?;
+                }
+                _ => break,
+            }
+        }
         if let Some(failure) = self.context.compiler().take_failures().pop() {
             return Err(failure.into());
         }

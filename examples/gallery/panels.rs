@@ -4,7 +4,7 @@ use crate::scene::court::{BRASS, DAIS, GHOST, PEARL, SCREEN, URCHIN, VINE};
 use crate::scene::land::{BOULDER, COURT, TREE, ground, road_x};
 use crate::scene::{Shot, VALLEY};
 use drift_lit::shaders::{LitKey, Model, Shadows};
-use drift_lit::{Sphere, SunShadows};
+use drift_lit::{Sphere, SunShadows, VirtualShadowSettings};
 use drift_types::glam::{Vec3, vec2, vec3};
 
 pub struct Panel {
@@ -40,6 +40,11 @@ pub fn panels() -> Vec<Panel> {
         shadows: SunShadows::Map { still: VALLEY, moving },
         ..close_up(verge, vec3(1.5, 4.2, 2.2))
     };
+    let in_court =
+        |shadows| Shot { shadows, ..close_up(COURT + vec3(0.5, 0.3, 0.5), vec3(4.5, 3.0, 5.0)) };
+    // The scene is not culled, so it is quicker to draw a few large pages.
+    let settings =
+        VirtualShadowSettings { page_size: 512, slots_per_axis: 7, ..Default::default() };
     vec![
         Panel {
             title: "MOVING_SUN",
@@ -66,6 +71,11 @@ pub fn panels() -> Vec<Panel> {
         panel("SHADOWS", close_up(COURT, vec3(-5.0, 9.0, 15.0)), |key| {
             key.with_shadows(Shadows::Off)
         }),
+        Panel {
+            title: "SHADOWS = VIRTUAL",
+            off: in_court(SunShadows::Map { still: VALLEY, moving: None }),
+            on: in_court(SunShadows::Virtual { settings, still: VALLEY, moving: None }),
+        },
         panel("TRANSMISSION", close_up(tree + Vec3::Y, vec3(8.0, -1.2, 2.5)), |key| {
             key.with_transmission(false)
         }),

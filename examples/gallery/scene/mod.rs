@@ -9,7 +9,7 @@ pub mod land;
 mod maps;
 mod noise;
 mod renderer;
-mod shapes;
+pub mod shapes;
 
 pub use renderer::Renderer;
 
@@ -62,7 +62,7 @@ impl Default for Shot {
 }
 
 pub struct Scene {
-    still: Vec<Object>,
+    pub still: Vec<Object>,
     crowd: crowd::Crowd,
     dancers: court::Dancers,
     fireflies: Vec<PointLight>,

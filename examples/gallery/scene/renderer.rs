@@ -15,8 +15,8 @@ pub struct Renderer {
     pub sky: RenderPipelines<SkyKey>,
     /// The depth buffer of the last frame.
     pub depth_buffer: Option<wgpu::TextureView>,
-    /// The keys with which the still layer was last drawn.
-    still_casters: Vec<DepthKey>,
+    /// Where the still casters were last drawn, and with which keys.
+    still_casters: (Shadows, Vec<DepthKey>),
 }
 
 /// An object, with the pipelines of its picture and its shadow.
@@ -49,7 +49,7 @@ impl Renderer {
             depth: compiler.render(&DEPTH, shadow_state()),
             sky: compiler.render(&SKY, sky_state(DEPTH_FORMAT).with_target(format)),
             depth_buffer: None,
-            still_casters: Vec::new(),
+            still_casters: Default::default(),
         })
     }
 
@@ -58,6 +58,17 @@ impl Renderer {
         &mut self,
         scene: &mut Scene,
         shot: &Shot,
+        target: &wgpu::TextureView,
+    ) -> Result<usize, Error> {
+        self.draw_with(scene, shot, shot.features, target)
+    }
+
+    /// As [`Self::draw`], with `features` in place of the shot's.
+    pub fn draw_with(
+        &mut self,
+        scene: &mut Scene,
+        shot: &Shot,
+        features: impl Fn(LitKey) -> LitKey,
         target: &wgpu::TextureView,
     ) -> Result<usize, Error> {
         let size = target.texture().size();
@@ -70,7 +81,7 @@ impl Renderer {
 
         let mut draws = Vec::new();
         for (object, layer) in scene.objects() {
-            let key = (shot.features)(object.key(self.view.key()));
+            let key = features(object.key(self.view.key()));
             let statuses = [
                 self.lit.get_with(key, shot.policy)?,
                 self.depth.get_with(key.into(), shot.policy)?,
@@ -84,21 +95,36 @@ impl Renderer {
             }));
         }
 
-        if self.view.key().shadows() == Shadows::Map {
-            let casters = |layer| draws.iter().filter(move |draw| draw.layer == layer);
-            let still_casters =
-                Vec::from_iter(casters(ShadowLayer::Still).map(|draw| draw.key.into()));
-            let is_stale = self.view.is_still_layer_stale() || still_casters != self.still_casters;
-            self.still_casters = still_casters;
-            for layer in
-                is_stale.then_some(ShadowLayer::Still).into_iter().chain([ShadowLayer::Moving])
-            {
-                let mut pass = self.view.shadow_pass(&mut encoder, layer);
-                for draw in casters(layer) {
-                    draw.depth.bind(&mut pass);
-                    draw.object.draw(&mut pass);
-                }
+        let casters = |layer| draws.iter().filter(move |draw| draw.layer == layer);
+        let cast = |pass: &mut wgpu::RenderPass<'_>, layer| {
+            for draw in casters(layer) {
+                draw.depth.bind(pass);
+                draw.object.draw(pass);
             }
+        };
+        if self.view.key().shadows() != Shadows::Off {
+            let keys = casters(ShadowLayer::Still).map(|draw| draw.key.into()).collect();
+            let still_casters = (self.view.key().shadows(), keys);
+            let have_changed = still_casters != self.still_casters;
+            self.still_casters = still_casters;
+            if let Some(shadows) = self.view.virtual_shadows() {
+                shadows.draw_pages(&mut encoder, |pass, _| {
+                    cast(pass, ShadowLayer::Still);
+                    Ok(())
+                })?;
+                if have_changed {
+                    shadows.clear();
+                }
+            } else if have_changed || self.view.is_still_layer_stale() {
+                cast(
+                    &mut self.view.shadow_pass(&mut encoder, ShadowLayer::Still),
+                    ShadowLayer::Still,
+                );
+            }
+            cast(
+                &mut self.view.shadow_pass(&mut encoder, ShadowLayer::Moving),
+                ShadowLayer::Moving,
+            );
         }
 
         let mut pass = begin_pass(&mut encoder, target, &depth_buffer);
@@ -112,6 +138,9 @@ impl Renderer {
             draw.object.draw(&mut pass);
         }
         drop(pass);
+        if let Some(shadows) = self.view.virtual_shadows() {
+            shadows.request_pages(&mut encoder, depth_buffer.texture())?;
+        }
         self.context.queue().submit([encoder.finish()]);
         Ok(scene.objects().count() - draws.len())
     }
