@@ -52,10 +52,14 @@ fn render(path: &Path) -> Result<()> {
         let left = GAP + index % COLUMNS * PANEL_STEP[0];
         let top = OVERVIEW[1] + index / COLUMNS * PANEL_STEP[1] + CAPTION;
         let right = left + PANEL_STEP[0] - GAP;
-        canvas.write([left, top - 19], panel.title, [235, 228, 214]);
-        canvas.write([right - 8 * CHARACTER_WIDTH, top - 19], "OFF   ON", [120, 126, 140]);
-        studio.shoot(&panel.off, &mut canvas, [left, top], HALF_PANEL)?;
-        studio.shoot(&panel.on, &mut canvas, [right - HALF_PANEL[0], top], HALF_PANEL)?;
+        canvas.write([left, top - 20], panel.title, [235, 228, 214]);
+        for (shot, label, left) in
+            [(&panel.off, "OFF", left), (&panel.on, "ON", right - HALF_PANEL[0])]
+        {
+            studio.shoot(shot, &mut canvas, [left, top], HALF_PANEL)?;
+            canvas.fill([left, top], [label.len() as u32 * CHARACTER_WIDTH + 4, 20], |_, _| PAPER);
+            canvas.write([left + 1, top + 2], label, [130, 137, 152]);
+        }
     }
     canvas.save(path).map_err(|error| format!("cannot write {}: {error}", path.display()).into())
 }

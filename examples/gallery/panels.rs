@@ -1,7 +1,7 @@
 //! Each feature, off beside on.
 
 use crate::scene::court::{BRASS, DAIS, GHOST, PEARL, SCREEN, URCHIN, VINE};
-use crate::scene::land::{BOULDER, COURT, TREE, ground, road_x};
+use crate::scene::land::{COURT, HENGE, TREE, ground, road_x};
 use crate::scene::{Shot, VALLEY};
 use drift_lit::shaders::{LitKey, Model, Shadows};
 use drift_lit::{Sphere, SunShadows, VirtualShadowSettings};
@@ -35,10 +35,10 @@ pub fn panels() -> Vec<Panel> {
     let road = |z: f32| ground(vec2(road_x(z), z));
     let tree = ground(TREE) + Vec3::Y * 3.0;
 
-    let verge = road(24.0) + vec3(3.6, 0.2, 0.0);
+    let verge = road(24.0) + vec3(4.0, 0.2, 0.0);
     let with_movers = |moving| Shot {
         shadows: SunShadows::Map { still: VALLEY, moving },
-        ..close_up(verge, vec3(1.5, 4.2, 2.2))
+        ..close_up(verge, vec3(1.0, 4.6, 3.4))
     };
     let in_court =
         |shadows| Shot { shadows, ..close_up(COURT + vec3(0.5, 0.3, 0.5), vec3(4.5, 3.0, 5.0)) };
@@ -51,12 +51,12 @@ pub fn panels() -> Vec<Panel> {
             off: with_movers(None),
             on: with_movers(Some(Sphere { center: verge, radius: 9.0 })),
         },
-        panel("LAYERED", close_up(road(-30.0) + Vec3::Y * 14.0, vec3(8.0, 14.0, 70.0)), |key| {
+        panel("LAYERED", close_up(road(52.0), vec3(-9.0, 7.0, 11.0)), |key| {
             key.with_layered(false)
         }),
         panel(
             "WORLD_UVS",
-            close_up(ground(BOULDER) + Vec3::Y * 0.4, vec3(-2.6, 1.7, 2.9)),
+            close_up(ground(HENGE + vec2(-5.2, 1.9)) + Vec3::Y * 1.2, vec3(-2.4, 0.9, 2.8)),
             |key| key.with_world_uvs(false),
         ),
         panel("INSTANCED", close_up(road(0.0), vec3(-6.0, 8.0, 17.0)), |key| {
@@ -67,7 +67,7 @@ pub fn panels() -> Vec<Panel> {
             close_up(road(20.0) + vec3(-2.2, 0.8, 0.0), vec3(-3.3, 0.3, 1.2)),
             |key| key.with_animated(false),
         ),
-        panel("CUTOUT", close_up(tree, vec3(-6.0, 4.0, 10.0)), |key| key.with_cutout(false)),
+        panel("CUTOUT", close_up(tree, vec3(-6.0, 2.0, 8.0)), |key| key.with_cutout(false)),
         panel("SHADOWS", close_up(COURT, vec3(-5.0, 9.0, 15.0)), |key| {
             key.with_shadows(Shadows::Off)
         }),
@@ -93,7 +93,7 @@ pub fn panels() -> Vec<Panel> {
         }),
         panel(
             "AREA_LIGHTS",
-            night(close_up(COURT + SCREEN + Vec3::Z * 2.5, vec3(3.5, 4.0, 7.0))),
+            night(close_up(COURT + SCREEN + Vec3::Z * 3.0, vec3(2.0, 6.0, 9.0))),
             |key| key.with_area_lights(false),
         ),
         panel(

@@ -67,7 +67,7 @@ pub fn still(context: &Context) -> Result<Vec<Object>, Error> {
         Vec3::X * light.size.x / 2.0,
         Vec3::Y * light.size.y / 2.0,
     );
-    let glow = MaterialDescriptor { emissive: light.radiance / 3.0, ..Default::default() };
+    let glow = MaterialDescriptor { emissive: light.radiance / 8.0, ..Default::default() };
     let screen = exhibit(context, SCREEN, &face.upload(context)?, &glow)?;
     Ok(vec![brass, pearl, ghost, screen, dais(context)?])
 }
@@ -159,14 +159,14 @@ pub fn area_lights() -> [AreaLight; 1] {
         position: COURT + SCREEN + Vec3::Y * 1.3,
         rotation: Quat::from_rotation_y(PI),
         size: Vec2::new(3.2, 1.0),
-        radiance: vec3(2.5, 7.0, 9.0),
+        radiance: vec3(6.0, 15.0, 19.0),
         range: Some(14.0),
         barn_doors: Some(BarnDoors { angle: 0.3, length: 0.8 }),
         ..AreaLight::default()
     }]
 }
 
-/// Fireflies about the court: more than the plain loop can hold.
+/// Fireflies over a meadow: more than the plain loop can hold.
 pub fn fireflies() -> Vec<PointLight> {
     let mut dice = Dice(20_000);
     let colors = [vec3(0.2, 1.0, 0.5), vec3(0.2, 0.5, 1.6), vec3(1.4, 0.25, 0.7), LAMPLIGHT];

@@ -10,8 +10,10 @@ use drift_types::glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3, ve
 use std::f32::consts::TAU;
 
 /// The middle of the paved court, which is level.
-pub const COURT: Vec3 = vec3(17.0, 0.0, 6.0);
+pub const COURT: Vec3 = vec3(34.0, 0.0, 30.0);
 const COURT_RADIUS: f32 = 9.0;
+pub const HENGE: Vec2 = vec2(17.0, 0.0);
+const HENGE_RADIUS: f32 = 5.5;
 pub const ROAD_HALF_WIDTH: f32 = 3.0;
 
 /// The middle of the road, which runs towards -z.
@@ -21,15 +23,18 @@ pub fn road_x(z: f32) -> f32 {
 
 /// The metres to the nearest paving; negative on it.
 fn off_road(at: Vec2) -> f32 {
-    ((at.x - road_x(at.y)).abs() - ROAD_HALF_WIDTH - 0.6)
-        .min(at.distance(COURT.xz()) - COURT_RADIUS)
+    let road = (at.x - road_x(at.y)).abs() - ROAD_HALF_WIDTH - 0.6;
+    road.min(at.distance(COURT.xz()) - COURT_RADIUS).min(at.distance(HENGE) - HENGE_RADIUS + 1.0)
 }
 
 pub fn ground(at: Vec2) -> Vec3 {
     let floor = 16.0 * ramp(-5.0, -190.0, at.y);
     let hills = ramp(0.0, 45.0, off_road(at)) * 17.0 * clouds(at / 400.0, 9, 4).powi(2);
-    let ridges = 1.0 - (2.0 * clouds(at / 1600.0 + 0.31, 9, 6) - 1.0).abs();
-    let mountains = ramp(130.0, 520.0, at.length()) * 150.0 * ridges.powi(3);
+    let ridges = 1.0 - (2.0 * clouds(at / 1600.0 + 0.31, 6, 6) - 1.0).abs();
+    let pass = 0.45 + 0.55 * ramp(0.0, 260.0, (at.x - 20.0).abs());
+    let mountains = ramp(170.0, 640.0, at.length())
+        * (15.0 + 120.0 * ridges.powi(2) + 45.0 * clouds(at / 1600.0, 37, 3))
+        * pass;
     vec3(at.x, floor + hills + mountains, at.y)
 }
 
@@ -52,7 +57,7 @@ fn terrain(context: &Context) -> Result<Object, Error> {
             ramp(-0.02, 0.2, ragged),
             ramp(0.5, -0.3, off_road(at.xz()) + 2.0 * ragged) * ramp(-190.0, -170.0, at.z),
             ramp(0.14, 0.24, steep + 0.15 * ragged + at.y / 500.0),
-            ramp(66.0, 76.0, at.y + 50.0 * ragged - 50.0 * steep),
+            ramp(84.0, 88.0, at.y + 45.0 * ragged - 110.0 * steep),
         )
     });
     let material = MaterialDescriptor {
@@ -72,14 +77,22 @@ fn terrain(context: &Context) -> Result<Object, Error> {
     Object::new(context, &mesh, &Material::new(context, &material)?)
 }
 
-/// `count` places within `reach` of `center` that are `clearance` metres from any paving.
-fn scatter(seed: i32, count: usize, center: Vec2, reach: f32, clearance: f32) -> Vec<Vec3> {
+/// `count` places within `reach` of `center` that are `clearance` metres from any paving. Raising
+/// `thinning` from 0 towards 1 gathers them in clumps.
+fn scatter(
+    seed: i32,
+    count: usize,
+    center: Vec2,
+    reach: f32,
+    clearance: f32,
+    thinning: f32,
+) -> Vec<Vec3> {
     let mut dice = Dice(seed);
     let anywhere = || {
         center + Vec2::from_angle(dice.between(0.0, TAU)) * reach * dice.between(0.0, 1.0).powf(0.7)
     };
     let suits =
-        |&at: &Vec2| off_road(at) > clearance && clouds(at / 300.0, 13 + seed % 3, 2) > 0.47;
+        |&at: &Vec2| off_road(at) > clearance && clouds(at / 300.0, 13 + seed % 3, 2) > thinning;
     std::iter::repeat_with(anywhere).filter(suits).take(count).map(ground).collect()
 }
 
@@ -101,9 +114,8 @@ fn plant(
     Ok(object)
 }
 
-/// The boulder and the tree that close-ups look at.
-pub const BOULDER: Vec2 = vec2(-5.5, 9.0);
-pub const TREE: Vec2 = vec2(-11.0, 2.0);
+/// The tree that close-ups look at.
+pub const TREE: Vec2 = vec2(-7.5, 12.0);
 
 fn rocks(context: &Context) -> Result<[Object; 2], Error> {
     let mut dice = Dice(50);
@@ -124,18 +136,17 @@ fn rocks(context: &Context) -> Result<[Object; 2], Error> {
     };
     let (mesh, material) = (shape.upload(context)?, Material::new(context, &material)?);
 
-    let boulders =
-        [vec![ground(BOULDER)], scatter(1_000, 110, vec2(0.0, -25.0), 75.0, 1.5)].concat();
+    let boulders = scatter(1_000, 110, vec2(0.0, -25.0), 75.0, 1.5, 0.4);
     let boulders = plant(Object::instanced(context, &mesh, &material)?, &boulders, |dice| {
         let size = dice.between(0.7, 1.45).powi(2);
         (size * vec3(1.3, dice.between(0.7, 1.1), 1.0), Vec3::splat(dice.between(0.9, 1.3)))
     })?;
     let ring =
-        (0..7).map(|index| COURT.xz() + Vec2::from_angle(3.9 + index as f32 * 0.55) * COURT_RADIUS);
+        (0..9).map(|index| HENGE + Vec2::from_angle(index as f32 * TAU / 9.0) * HENGE_RADIUS);
     let menhirs = plant(
         Object::instanced(context, &mesh, &material)?,
         &Vec::from_iter(ring.map(ground)),
-        |dice| (vec3(1.1, dice.between(4.2, 5.6), 0.8), Vec3::splat(1.25)),
+        |dice| (vec3(1.1, dice.between(3.4, 4.8), 0.8), Vec3::splat(1.25)),
     )?;
     Ok([boulders, menhirs])
 }
@@ -174,7 +185,8 @@ fn trees(context: &Context) -> Result<[Object; 2], Error> {
     let bark = [Layer { color: vec3(0.11, 0.075, 0.05), ..Layer::DEFAULT }];
     let bark = Material::new(context, &MaterialDescriptor { layers: &bark, ..Default::default() })?;
 
-    let places = [vec![ground(TREE)], scatter(2_000, 330, vec2(0.0, -75.0), 135.0, 7.0)].concat();
+    let places =
+        [vec![ground(TREE)], scatter(2_000, 330, vec2(0.0, -115.0), 125.0, 7.0, 0.45)].concat();
     let size = |dice: &mut Dice| Vec3::splat(dice.between(0.8, 1.35));
     let autumn = [
         vec3(0.8, 0.4, 0.03),
@@ -198,7 +210,7 @@ fn tufts(context: &Context) -> Result<Object, Error> {
         let right = Quat::from_rotation_y(card as f32 * TAU / 6.0) * Vec3::X * 0.4;
         tuft.card(Vec3::Y * 0.24, right, Vec3::Y * 0.28)
     });
-    let places = scatter(3_001, 3_500, vec2(2.0, 8.0), 42.0, 0.3);
+    let places = scatter(3_001, 3_000, vec2(0.0, 14.0), 38.0, 0.3, 0.25);
     plant(foliage(context, &tuft, &maps::blades(context)?)?, &places, |dice| {
         (
             Vec3::splat(dice.between(0.6, 1.3)),

@@ -13,7 +13,7 @@ pub type Pattern = fn(Vec2) -> (Vec3, f32);
 pub fn grass(uv: Vec2) -> (Vec3, f32) {
     let (patch, blades) = (clouds(uv, 4, 3), clouds(uv, 48, 2));
     (
-        vec3(0.07, 0.13, 0.025).lerp(vec3(0.22, 0.23, 0.04), patch) * (0.8 + 0.4 * blades),
+        vec3(0.045, 0.11, 0.02).lerp(vec3(0.17, 0.22, 0.03), patch) * (0.8 + 0.4 * blades),
         0.005 * blades,
     )
 }
@@ -26,7 +26,7 @@ pub fn straw(uv: Vec2) -> (Vec3, f32) {
 pub fn stone(uv: Vec2) -> (Vec3, f32) {
     let (lumps, bend) = (clouds(uv, 4, 5), clouds(uv, 3, 3));
     let crack = ramp(0.0, 0.1, paving(uv + 0.25 * bend, 3).0);
-    let color = vec3(0.17, 0.16, 0.16).lerp(vec3(0.42, 0.37, 0.31), lumps);
+    let color = vec3(0.07, 0.075, 0.085).lerp(vec3(0.33, 0.3, 0.26), lumps);
     (color * (0.65 + 0.35 * crack), 0.09 * lumps + 0.006 * crack)
 }
 
@@ -36,7 +36,7 @@ pub fn snow(uv: Vec2) -> (Vec3, f32) {
 
 pub fn flagstones(uv: Vec2) -> (Vec3, f32) {
     let ((joint, stone), wear) = (paving(uv, 6), clouds(uv, 12, 3));
-    let face = vec3(0.33, 0.28, 0.22).lerp(vec3(0.48, 0.41, 0.32), stone) * (0.85 + 0.3 * wear);
+    let face = vec3(0.26, 0.22, 0.17).lerp(vec3(0.42, 0.35, 0.26), stone) * (0.85 + 0.3 * wear);
     (
         vec3(0.14, 0.12, 0.07).lerp(face, ramp(0.02, 0.09, joint)),
         0.005 * ramp(0.0, 0.16, joint) + 0.006 * wear,

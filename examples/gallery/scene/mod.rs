@@ -46,9 +46,9 @@ impl Default for Shot {
     /// Up the road in the evening.
     fn default() -> Self {
         Self {
-            eye: vec3(3.0, 6.5, 33.0),
-            target: vec3(5.0, 4.5, -10.0),
-            fov: 0.62,
+            eye: vec3(3.5, 5.2, 36.0),
+            target: vec3(4.0, 6.2, -10.0),
+            fov: 0.66,
             time: 0.0,
             night: false,
             shadows: SunShadows::Map {
@@ -99,25 +99,25 @@ impl Scene {
             camera: Camera::look_at(shot.eye, shot.target, shot.fov, aspect),
             time: shot.time,
             sun: Sun {
-                direction: vec3(-0.86, 0.4, -0.12),
-                color: vec3(2.7, 1.85, 1.1),
+                direction: vec3(-0.9, 0.42, 0.02),
+                color: vec3(3.3, 2.25, 1.25),
                 shadows: shot.shadows,
                 shadow_bias: 0.04,
             },
             sky: Sky {
-                zenith: vec3(0.1, 0.22, 0.55),
-                horizon: vec3(0.72, 0.6, 0.56),
+                zenith: vec3(0.06, 0.19, 0.52),
+                horizon: vec3(0.62, 0.62, 0.68),
                 ground: vec3(0.17, 0.13, 0.08),
-                haze: 0.0016,
+                haze: 0.0008,
             },
-            exposure: 0.72,
+            exposure: 0.62,
             ..Frame::default()
         };
         if !shot.night {
             return evening;
         }
         Frame {
-            sun: Sun { color: vec3(0.04, 0.06, 0.13), ..evening.sun },
+            sun: Sun { color: vec3(0.07, 0.11, 0.22), ..evening.sun },
             sky: Sky {
                 zenith: vec3(0.015, 0.03, 0.09),
                 horizon: vec3(0.06, 0.07, 0.15),
