@@ -20,6 +20,7 @@ pub fn save(
         format: FORMAT,
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     });
     let pixels = device.create_buffer(&wgpu::BufferDescriptor {
         label: Some("pixels"),
