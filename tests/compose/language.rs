@@ -408,3 +408,21 @@ fn folding_keeps_scopes_side_effects_and_early_returns() {
     .computes("", &[21, 1, 0, 0])
     .computes("A", &[11, 2, 5, 1]);
 }
+
+#[test]
+fn naga_reads_the_same_module_from_a_plain_file_and_from_its_text() {
+    let tree = tree(
+        "const UNUSED: vec2u = vec2(1u, 0x2u); struct Spare { a: f32 } fn spare() {}
+        /* nested /* comment */ */ alias Word = u32; OUT;
+        fn min(a: Word,) -> Word { switch a { case 0u, 1u, default, { return a<<1u; } } }
+        MAIN { for (var i = 0u; i<2u; i+=1u) { out[i] = min(i); } ;; }",
+    );
+    let read = |wgsl: &str| {
+        let mut module = naga::front::wgsl::parse_str(wgsl).unwrap();
+        naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+        let mut validator = naga::valid::Validator::new(Default::default(), Default::default());
+        let (info, flags) = (validator.validate(&module), naga::back::wgsl::WriterFlags::empty());
+        naga::back::wgsl::write_string(&module, &info.unwrap(), flags).unwrap()
+    };
+    assert_eq!(read(&tree.expand("").unwrap()), read(&tree.read("main.wgsl")));
+}

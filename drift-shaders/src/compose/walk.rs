@@ -75,7 +75,7 @@ impl<'a> Walk<'a> {
 
         let (mut emitted, mut checked) = (Vec::new(), Vec::new());
         for (index, item) in root.items.iter().enumerate() {
-            match self.composer.role.emits(item.parsed.kind) {
+            match self.composer.emits(item.parsed.kind) {
                 _ if item.parsed.kind == DeclarationKind::Directive => {}
                 true => emitted.extend(self.visit((0, index)).node().cloned()),
                 false if self.composer.role == Role::Group => {}
@@ -254,17 +254,20 @@ impl<'a> Walk<'a> {
     }
 }
 
-impl Role {
-    /// Whether a declaration of the root is in the text even if nothing uses it. An override is,
-    /// since wgpu refuses a value for one that a text lacks.
-    fn emits(self, kind: DeclarationKind) -> bool {
-        match (self, kind) {
-            (Self::Group, _) => kind == DeclarationKind::Variable { is_bound: true },
-            (Self::AllStages, DeclarationKind::EntryPoint(_)) => true,
-            (_, DeclarationKind::EntryPoint(stage)) => {
-                (stage == Stage::Vertex) == (self == Self::Vertex)
+impl Composer<'_> {
+    /// Whether a declaration of the root is in the text even if nothing uses it.
+    fn emits(&self, kind: DeclarationKind) -> bool {
+        match (self.role, kind) {
+            (Role::Group, _) => kind == DeclarationKind::Variable { is_bound: true },
+            (Role::AllStages, DeclarationKind::EntryPoint(_)) => true,
+            (role, DeclarationKind::EntryPoint(stage)) => {
+                (stage == Stage::Vertex) == (role == Role::Vertex)
             }
-            _ => matches!(kind, DeclarationKind::Override | DeclarationKind::Assertion),
+            // wgpu refuses a value for an override that a text lacks.
+            (_, DeclarationKind::Override | DeclarationKind::Assertion) => true,
+            // naga never drops a constant, so only thus is a plain file the same module to it.
+            (_, DeclarationKind::Constant) => self.root_is_plain,
+            _ => false,
         }
     }
 }

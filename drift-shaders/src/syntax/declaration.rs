@@ -21,8 +21,9 @@ pub(crate) enum DeclarationKind {
     /// `enable`, `requires` or `diagnostic`.
     Directive,
     Assertion,
-    /// A `struct`, an `alias` or a `const`.
-    Definition,
+    /// A `struct` or an `alias`.
+    Type,
+    Constant,
     /// `is_bound` says whether it has a `@binding`.
     Variable {
         is_bound: bool,
@@ -260,7 +261,8 @@ fn classify(tokens: &mut Vec<Token>, in_root: bool, faults: &mut Vec<Fault>) -> 
                 None => DeclarationKind::Function,
             }
         }
-        _ => DeclarationKind::Definition,
+        "const" => DeclarationKind::Constant,
+        _ => DeclarationKind::Type,
     }
 }
 

@@ -80,6 +80,11 @@ impl Document {
         })
     }
 
+    /// Whether it is WGSL as it stands, with nothing for drift to do.
+    pub fn is_plain_wgsl(&self) -> bool {
+        matches!(self.lines[..], [Line::Code(_)]) && self.mentions.is_empty() && !self.may_import()
+    }
+
     /// Whether any form of it can name another module.
     pub fn may_import(&self) -> bool {
         self.lines.iter().any(|line| matches!(line, Line::Import(..)))
