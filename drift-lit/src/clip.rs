@@ -70,4 +70,15 @@ impl Clip {
             frames_per_second,
         })
     }
+
+    /// The translations, for `drift_lit::animation` in a shader of your own. Neither texture can be
+    /// filtered, so state `filterable = false` for their bindings.
+    pub fn translations(&self) -> &wgpu::TextureView {
+        &self.translations
+    }
+
+    /// The rotations, likewise.
+    pub fn rotations(&self) -> &wgpu::TextureView {
+        &self.rotations
+    }
 }

@@ -197,7 +197,8 @@ impl Object {
     }
 
     /// Sets its groups and buffers, and draws it with the pipeline that is bound: `lit` in a lit
-    /// pass, or `depth` in a shadow pass.
+    /// pass, or `depth` in a shadow pass. A render bundle that holds the draw must be recorded again
+    /// when the material or the number of instances changes.
     pub fn draw<'e>(&self, encoder: &mut impl RenderEncoder<'e>) {
         encoder.set_bind_group(LitMaterialGroup::INDEX, Some(&self.material.group), &[]);
         encoder.set_bind_group(LitDrawGroup::INDEX, Some(&self.group), &[]);

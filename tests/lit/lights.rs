@@ -93,6 +93,22 @@ fn the_sky_lights_a_surface_by_how_far_it_faces_up() {
     });
 }
 
+#[test]
+fn the_sky_is_drawn_with_the_sun_where_its_light_comes_from() {
+    let eye = Vec3::Z * 5.0;
+    let to_sun = (vec3(1.0, 1.5, 0.0) - eye).normalize();
+    let sky = Sky { zenith: Vec3::Z, horizon: Vec3::Y, ground: Vec3::ONE, haze: 0.0 };
+    let sun = Sun { direction: to_sun, color: Vec3::X, ..Sun::default() };
+    let frame = Frame { camera: Camera::look_at(eye, Vec3::ZERO, 0.8, 1.0), sun, sky, ..dark() };
+    let picture = stage().draw_all(&frame, &[]);
+    picture.assert_on_plane(Vec3::Z, 1e-3, |point| {
+        let ray = (point - eye).normalize();
+        let air = Vec3::Z.lerp(Vec3::Y, (1.0 - ray.y.max(0.0)).powi(4));
+        (ray.distance(to_sun) > 0.02).then(|| air + Vec3::X * 0.12 * ray.dot(to_sun).powi(12))
+    });
+    assert!(picture.pixels.iter().any(|pixel| pixel.x > 8.0), "there is no disc");
+}
+
 fn ceiling_panel() -> AreaLight {
     AreaLight {
         position: Vec3::Y * 3.0,

@@ -1,7 +1,7 @@
 //! Draws small scenes into a float target, and compares them with formulas.
 
 use crate::support::{Gpu, gpu};
-use drift_lit::shaders::{DEPTH, DepthKey, LIT, LitKey, Shadows};
+use drift_lit::shaders::{DEPTH, DepthKey, LIT, LitKey, SKY, Shadows, SkyKey};
 use drift_lit::*;
 use drift_runtime::{Compiler, Policy, RenderPipelines, Source};
 use drift_types::GpuType;
@@ -19,6 +19,7 @@ pub struct Stage {
     pub context: Context,
     pub lit: RenderPipelines<LitKey>,
     pub depth: RenderPipelines<DepthKey>,
+    sky: RenderPipelines<SkyKey>,
     format: wgpu::TextureFormat,
 }
 
@@ -46,6 +47,7 @@ impl Stage {
             context: Context::new(&compiler, &gpu.queue).unwrap(),
             lit: compiler.render(&LIT, state),
             depth: compiler.render(&DEPTH, shadow_state()),
+            sky: compiler.render(&SKY, sky_state(SHADOW_FORMAT).with_target(format)),
             format,
         }
     }
@@ -94,7 +96,7 @@ impl Stage {
         self.draw_with(&mut self.view(), frame, actors, |key| key, Policy::Wait)
     }
 
-    /// Under any policy but `Wait`, it insists on the stand-in of `lit`.
+    /// With no actors, it draws the sky. Under any policy but `Wait`, it insists on the stand-in of `lit`.
     pub fn draw_with(
         &self,
         view: &mut View,
@@ -137,6 +139,10 @@ impl Stage {
             ..Default::default()
         });
         view.bind(&mut pass);
+        if actors.is_empty() {
+            self.sky.wait(SkyKey::new()).unwrap().bind(&mut pass);
+            pass.draw(0..3, 0..1);
+        }
         for (object, _) in actors {
             let pick = self.lit.get_with(key(object), policy).unwrap().ready();
             let pick =

@@ -13,7 +13,8 @@ struct Receiver {
 
 // How a plane's depth grows across a map and down it, from its normal along those three axes.
 fn depth_slope(normal: vec3f) -> vec2f {
-    let facing = select(-1.0, 1.0, normal.z > 0.0) * max(abs(normal.z), length(normal.xy) / STEEPEST_SLOPE);
+    let least_facing = max(length(normal.xy) / STEEPEST_SLOPE, 1e-6);
+    let facing = select(-1.0, 1.0, normal.z > 0.0) * max(abs(normal.z), least_facing);
     return -normal.xy / facing;
 }
 

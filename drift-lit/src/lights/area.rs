@@ -66,8 +66,12 @@ impl AreaLight {
         (power / FAINTEST).sqrt().max(self.size.length() / 2.0)
     }
 
-    fn panel(&self, at: usize) -> Result<Panel, Error> {
-        let what = format_args!("frame.area_lights[{at}]");
+    /// Its record, for `drift_lit::area_lights` in a shader of your own.
+    pub fn record(&self) -> Result<Panel, Error> {
+        self.panel(format_args!("light"))
+    }
+
+    fn panel(&self, what: std::fmt::Arguments<'_>) -> Result<Panel, Error> {
         check::finite(format_args!("{what}.position"), self.position.to_array())?;
         let rotation = check::rotation(format_args!("{what}.rotation"), self.rotation)?;
         check::positive(format_args!("{what}.size.x"), self.size.x)?;
@@ -102,7 +106,7 @@ pub(crate) fn panels(lights: &[AreaLight]) -> Result<Panels, Error> {
     check::within("frame.area_lights.len()", lights.len(), 0..=MAX_AREA_LIGHTS)?;
     let mut panels = Panels { count: lights.len() as u32, ..Panels::default() };
     for (at, light) in lights.iter().enumerate() {
-        panels.panels[at] = light.panel(at)?;
+        panels.panels[at] = light.panel(format_args!("frame.area_lights[{at}]"))?;
     }
     Ok(panels)
 }

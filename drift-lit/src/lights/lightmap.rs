@@ -50,6 +50,16 @@ impl Lightmap {
             directions: texture(TextureFormat::Rgba8Snorm, &directions)?,
         })
     }
+
+    /// The irradiance, for `drift_lit::lightmap` in a shader of your own.
+    pub fn irradiance(&self) -> &wgpu::TextureView {
+        &self.irradiance
+    }
+
+    /// The directions, likewise.
+    pub fn directions(&self) -> &wgpu::TextureView {
+        &self.directions
+    }
 }
 
 /// Three mantissas of 9 bits, and the least exponent under which they all fit.

@@ -81,6 +81,26 @@ impl LightVolume {
             directions: directions.upload(context, TextureFormat::Rgba8Snorm)?,
         })
     }
+
+    /// Its place and its fade, for `drift_lit::light_volume` in a shader of your own.
+    pub fn record(&self) -> Volume {
+        self.record
+    }
+
+    /// Each cell's brick, likewise.
+    pub fn cells(&self) -> &wgpu::TextureView {
+        &self.cells
+    }
+
+    /// The bricks' colours, likewise.
+    pub fn colors(&self) -> &wgpu::TextureView {
+        &self.colors
+    }
+
+    /// The bricks' directions, likewise.
+    pub fn directions(&self) -> &wgpu::TextureView {
+        &self.directions
+    }
 }
 
 /// The texels of one valid sample: the summed colour, and the direction weighted by brightness.
