@@ -74,7 +74,7 @@ impl Context {
             rest_joints: gpu.uniform("rest joints", &Joints::REST)?,
             no_virtual_map: gpu.buffer(
                 "no virtual map",
-                wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE,
+                wgpu::BufferUsages::STORAGE,
                 &VirtualRows::default().to_bytes(),
             )?,
             repeat_sampler: sampler(wgpu::AddressMode::Repeat, if is_software { 1 } else { 8 }),

@@ -18,7 +18,7 @@
 // drift-assert e108e1a9fa25126d crate::records::SkinVertex
 // drift-assert bb1b9e14971e7b61 crate::records::Style
 // drift-assert 9b95fa736c0bd7cd crate::records::View
-// drift-assert c7fd40f421c222b3 crate::records::VirtualRows
+// drift-assert b34579422daa7da7 crate::records::VirtualRows
 
 #define_import_path drift_lit::records
 
@@ -370,8 +370,8 @@ struct View {
     shadow_bias: f32,
 }
 
-// drift-record c7fd40f421c222b3 VirtualRows crate::records::virtual_shadows::VirtualRows
-/// The uniform that holds the rows of the sun's virtual shadow map.
+// drift-record b34579422daa7da7 VirtualRows crate::records::virtual_shadows::VirtualRows
+/// The rows of the sun's virtual shadow map.
 struct VirtualRows {
     /// The virtual maps.
     maps: array<shadow_virtual, 1>,
@@ -380,7 +380,7 @@ struct VirtualRows {
     /// From the camera's clip space, for finding the pages that it sees.
     world_from_clip: mat4x4<f32>,
     /// The sun.
-    @size(16) sun: shadow_directional,
+    sun: shadow_directional,
     /// The low bits of the map's own count of frames.
     frame: u32,
 }

@@ -95,9 +95,8 @@ pub struct ShadowVirtualSlot {
     pub max: Vec2,
 }
 
-/// The uniform that holds the rows of the sun's virtual shadow map.
+/// The rows of the sun's virtual shadow map.
 #[derive(Clone, Copy, Debug, GpuStruct)]
-#[gpu(uniform)]
 #[non_exhaustive]
 pub struct VirtualRows {
     /// The virtual maps.
@@ -107,7 +106,6 @@ pub struct VirtualRows {
     /// From the camera's clip space, for finding the pages that it sees.
     pub world_from_clip: Mat4,
     /// The sun.
-    #[gpu(size = 16)]
     pub sun: ShadowDirectional,
     /// The low bits of the map's own count of frames.
     pub frame: u32,

@@ -108,7 +108,7 @@ impl VirtualShadows {
         let casters = UniformRing::new(gpu.device());
         Ok(Self {
             context: context.clone(),
-            rows: gpu.uniform("virtual shadow rows", &VirtualRows::default())?,
+            rows: rows_of("virtual shadow rows", 1, VirtualRows::SIZE),
             table: rows_of("page table", settings.page_count(), ShadowVirtualPage::SIZE),
             pool: gpu.device().create_texture(&pool).create_view(&Default::default()),
             slots: rows_of("slots", settings.slot_count(), ShadowVirtualSlot::SIZE),

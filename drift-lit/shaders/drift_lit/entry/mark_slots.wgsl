@@ -2,7 +2,7 @@
 
 #import drift_lit::records::{Mover, VirtualRows, shadow_virtual_slot}
 
-@group(0) @binding(0) var<uniform> rows: VirtualRows;
+@group(0) @binding(0) var<storage> rows: VirtualRows;
 @group(0) @binding(1) var<storage> slots: array<shadow_virtual_slot>;
 @group(0) @binding(2) var<storage> movers: array<Mover>;
 // For each slot, the last frame in which a mover crossed it. Nothing clears a mark.

@@ -3,7 +3,7 @@
 #import drift_lit::records::VirtualRows
 #import drift_lit::virtual_shadow::{NO_ROW, find_spot, matching_level}
 
-@group(0) @binding(0) var<uniform> rows: VirtualRows;
+@group(0) @binding(0) var<storage> rows: VirtualRows;
 // A bit for each page row.
 @group(0) @binding(1) var<storage, read_write> requests: array<atomic<u32>>;
 #ifdef MULTISAMPLED

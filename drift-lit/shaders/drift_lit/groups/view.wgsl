@@ -24,7 +24,8 @@
 #endif
 
 #if SHADOWS == VIRTUAL
-@group(0) @binding(11) var<uniform> virtual_rows: VirtualRows;
+// Not a uniform: lavapipe 22.3 crashes on the branches that read it as one.
+@group(0) @binding(11) var<storage> virtual_rows: VirtualRows;
 @group(0) @binding(12) var<storage> page_table: array<shadow_virtual_page>;
 @group(0) @binding(13) var page_pool: texture_2d<f32>;
 #endif
