@@ -40,8 +40,8 @@ pub fn panels() -> Vec<Panel> {
         shadows: SunShadows::Map { still: VALLEY, moving },
         ..close_up(verge, vec3(1.0, 4.6, 3.4))
     };
-    let in_court =
-        |shadows| Shot { shadows, ..close_up(COURT + vec3(0.5, 0.3, 0.5), vec3(4.5, 3.0, 5.0)) };
+    let shade = ground(TREE + vec2(6.0, 0.8));
+    let under_tree = |shadows| Shot { shadows, ..close_up(shade, vec3(0.5, 3.6, 2.6)) };
     // The scene is not culled, so it is quicker to draw a few large pages.
     let settings =
         VirtualShadowSettings { page_size: 512, slots_per_axis: 7, ..Default::default() };
@@ -73,8 +73,8 @@ pub fn panels() -> Vec<Panel> {
         }),
         Panel {
             title: "SHADOWS = VIRTUAL",
-            off: in_court(SunShadows::Map { still: VALLEY, moving: None }),
-            on: in_court(SunShadows::Virtual { settings, still: VALLEY, moving: None }),
+            off: under_tree(SunShadows::Map { still: VALLEY, moving: None }),
+            on: under_tree(SunShadows::Virtual { settings, still: VALLEY, moving: None }),
         },
         panel("TRANSMISSION", close_up(tree + Vec3::Y, vec3(8.0, -1.2, 2.5)), |key| {
             key.with_transmission(false)

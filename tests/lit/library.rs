@@ -89,7 +89,7 @@ fn argument(source: &mut String, name: &str, module: &str, text: &str, ty: &str)
         _ if ty.starts_with("texture") || ty.starts_with("sampler") => {
             format!("@group(0) @binding({binding}) var own_{name}: {ty};\n")
         }
-        _ if ty.starts_with(char::is_uppercase) => {
+        _ if import.is_some() || ty.starts_with(char::is_uppercase) => {
             format!("var<private> own_{name}: drift_lit::{home}::{ty};\n")
         }
         _ => format!("var<private> own_{name}: {ty};\n"),

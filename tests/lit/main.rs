@@ -11,3 +11,4 @@ mod stage;
 mod support;
 mod surfaces;
 mod variants;
+mod virtual_shadows;
