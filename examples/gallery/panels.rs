@@ -40,8 +40,8 @@ pub fn panels() -> Vec<Panel> {
         shadows: SunShadows::Map { still: VALLEY, moving },
         ..close_up(verge, vec3(1.0, 4.6, 3.4))
     };
-    let shade = ground(TREE + vec2(6.0, 0.8));
-    let under_tree = |shadows| Shot { shadows, ..close_up(shade, vec3(0.5, 3.6, 2.6)) };
+    let shade = road(52.3);
+    let under_tree = |shadows| Shot { shadows, ..close_up(shade, vec3(0.3, 3.2, 1.8)) };
     // The scene is not culled, so it is quicker to draw a few large pages.
     let settings =
         VirtualShadowSettings { page_size: 512, slots_per_axis: 7, ..Default::default() };
@@ -51,9 +51,7 @@ pub fn panels() -> Vec<Panel> {
             off: with_movers(None),
             on: with_movers(Some(Sphere { center: verge, radius: 9.0 })),
         },
-        panel("LAYERED", close_up(road(52.0), vec3(-9.0, 7.0, 11.0)), |key| {
-            key.with_layered(false)
-        }),
+        panel("LAYERED", close_up(road(58.0), vec3(9.0, 7.0, 13.0)), |key| key.with_layered(false)),
         panel(
             "WORLD_UVS",
             close_up(ground(HENGE + vec2(-5.2, 1.9)) + Vec3::Y * 1.2, vec3(-2.4, 0.9, 2.8)),

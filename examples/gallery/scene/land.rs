@@ -116,6 +116,8 @@ fn plant(
 
 /// The tree that close-ups look at.
 pub const TREE: Vec2 = vec2(-7.5, 12.0);
+/// One whose shadow lies across the road, where no one walks.
+const WAYSIDE_TREE: Vec2 = vec2(-2.0, 51.0);
 
 fn rocks(context: &Context) -> Result<[Object; 2], Error> {
     let mut dice = Dice(50);
@@ -185,8 +187,11 @@ fn trees(context: &Context) -> Result<[Object; 2], Error> {
     let bark = [Layer { color: vec3(0.11, 0.075, 0.05), ..Layer::DEFAULT }];
     let bark = Material::new(context, &MaterialDescriptor { layers: &bark, ..Default::default() })?;
 
-    let places =
-        [vec![ground(TREE)], scatter(2_000, 330, vec2(0.0, -115.0), 125.0, 7.0, 0.45)].concat();
+    let places = [
+        vec![ground(TREE), ground(WAYSIDE_TREE)],
+        scatter(2_000, 330, vec2(0.0, -115.0), 125.0, 7.0, 0.45),
+    ]
+    .concat();
     let size = |dice: &mut Dice| Vec3::splat(dice.between(0.8, 1.35));
     let autumn = [
         vec3(0.8, 0.4, 0.03),
