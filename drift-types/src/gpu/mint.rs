@@ -56,7 +56,7 @@ macro_rules! vectors {
 vectors!(Vector2 2, Vector3 3, Vector4 4, Point2 2, Point3 3, Quaternion 4);
 
 macro_rules! matrices {
-    ($($ty:ident = [$column:ident; $columns:literal] $($field:ident)* as $wgsl:literal,)*) => {$(
+    ($($ty:ident = [$column:ident; $columns:literal] ($($field:ident)*) as $wgsl:literal,)*) => {$(
         impl GpuType for $ty<f32> {
             const TYPE: Type =
                 Type::plain($wgsl, <[$column<f32>; $columns]>::SIZE, $column::<f32>::ALIGN);
@@ -89,13 +89,13 @@ macro_rules! matrices {
 
 // mint names a matrix by rows and then columns, and WGSL the other way round.
 matrices! {
-    ColumnMatrix2 = [Vector2; 2] x y as "mat2x2<f32>",
-    ColumnMatrix2x3 = [Vector2; 3] x y z as "mat3x2<f32>",
-    ColumnMatrix2x4 = [Vector2; 4] x y z w as "mat4x2<f32>",
-    ColumnMatrix3x2 = [Vector3; 2] x y as "mat2x3<f32>",
-    ColumnMatrix3 = [Vector3; 3] x y z as "mat3x3<f32>",
-    ColumnMatrix3x4 = [Vector3; 4] x y z w as "mat4x3<f32>",
-    ColumnMatrix4x2 = [Vector4; 2] x y as "mat2x4<f32>",
-    ColumnMatrix4x3 = [Vector4; 3] x y z as "mat3x4<f32>",
-    ColumnMatrix4 = [Vector4; 4] x y z w as "mat4x4<f32>",
+    ColumnMatrix2 = [Vector2; 2] (x y) as "mat2x2<f32>",
+    ColumnMatrix2x3 = [Vector2; 3] (x y z) as "mat3x2<f32>",
+    ColumnMatrix2x4 = [Vector2; 4] (x y z w) as "mat4x2<f32>",
+    ColumnMatrix3x2 = [Vector3; 2] (x y) as "mat2x3<f32>",
+    ColumnMatrix3 = [Vector3; 3] (x y z) as "mat3x3<f32>",
+    ColumnMatrix3x4 = [Vector3; 4] (x y z w) as "mat4x3<f32>",
+    ColumnMatrix4x2 = [Vector4; 2] (x y) as "mat2x4<f32>",
+    ColumnMatrix4x3 = [Vector4; 3] (x y z) as "mat3x4<f32>",
+    ColumnMatrix4 = [Vector4; 4] (x y z w) as "mat4x4<f32>",
 }
