@@ -1,17 +1,18 @@
 //! The stages of a build, in order.
 
 use crate::cache::{Cache, Ledgers};
-use crate::compose::Workshop;
+use crate::compose::{Unit, Workshop};
 use crate::diagnostic::{Diagnostic, Error, Fault};
 use crate::emit::{self, StructLayout};
 use crate::job::{Job, Plan};
+use crate::manifest::Placed;
 use crate::pack::{Origin, Packed, Packer};
 use crate::progress::Progress;
 use crate::project::{Inputs, Project};
 use crate::report::Report;
 use crate::verify::Verdicts;
 use drift_types::table::Key;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -93,13 +94,8 @@ pub(crate) fn run<T>(
     let plans: Vec<_> = plans.collect();
     let jobs: Vec<_> = plans.iter().map(|plan| plan.compose(&workshop, progress)).collect();
 
-    let mut seen = FxHashSet::default();
     let units = jobs.iter().flat_map(|job| &job.composed).flat_map(|composed| &composed.units);
-    let verdicts = Verdicts::new(
-        units.filter(|unit| seen.insert(unit.id)).map(|unit| &**unit),
-        ledgers,
-        progress,
-    );
+    let verdicts = Verdicts::new(units.map(|unit| &**unit), ledgers, progress);
     report_failures(&jobs, &verdicts, &mut report);
     let packed = Packer::new(project, &verdicts, ledgers, progress, &mut report).pack(&jobs);
 
@@ -113,21 +109,22 @@ pub(crate) fn run<T>(
 
 fn report_failures(jobs: &[Job<'_>], verdicts: &Verdicts, report: &mut Report) {
     for (index, job) in jobs.iter().enumerate() {
-        let mut known = FxHashMap::<u32, Vec<Fault>>::default();
+        let mut users = FxHashMap::<u32, (&Unit, Vec<usize>)>::default();
         for composed in &job.composed {
-            for unit in composed.units.iter().filter(|unit| !verdicts.passes(unit)) {
-                let faults = known.entry(unit.id).or_insert_with(|| verdicts.faults(unit));
-                // The packer leaves out a text that fails, so that must never happen in silence.
-                if faults.is_empty() {
-                    let name = &job.plan.name;
-                    let message = format!(
-                        "`{}` fails, and drift cannot say why; please report this",
-                        name.value
-                    );
-                    faults.push(Fault::at(name.span, message));
-                }
-                faults.iter().for_each(|fault| report.errors.add(fault, index, composed.choice));
+            for unit in &composed.units {
+                users.entry(unit.id).or_insert((unit, Vec::new())).1.push(composed.index);
             }
+        }
+        for (unit, users) in users.into_values().filter(|(unit, _)| !verdicts.passes(unit)) {
+            let mut faults = verdicts.faults(unit);
+            // The packer leaves out a text that fails, so that must never happen in silence.
+            if faults.is_empty() {
+                let Placed { value: name, span } = &job.plan.name;
+                let message =
+                    format!("`{name}` fails, and drift cannot say why; please report this");
+                faults.push(Fault::at(*span, message));
+            }
+            faults.iter().for_each(|fault| report.errors.add(fault, index, users.iter().copied()));
         }
     }
 }

@@ -33,6 +33,8 @@ pub(crate) struct Plan<'a> {
 
 /// One variant or stand-in: a text for each root.
 pub(crate) struct Composed {
+    /// Its place in [`Job::composed`].
+    pub index: usize,
     pub choice: Choice,
     pub units: Vec<Arc<Unit>>,
 }
@@ -133,13 +135,19 @@ impl<'a> Plan<'a> {
         let composers: Vec<_> = composers.collect();
         let choices =
             |keys: &'a [Key], is_stand_in| keys.iter().map(move |&key| Choice { key, is_stand_in });
-        let choices: Vec<_> =
-            choices(&self.keys, false).chain(choices(&self.stand_in_keys, true)).collect();
-        let composed =
-            progress.map(&format!("composing {}", self.name.value), &choices, |&choice| Composed {
+        let choices: Vec<_> = choices(&self.keys, false)
+            .chain(choices(&self.stand_in_keys, true))
+            .enumerate()
+            .collect();
+        let composed = progress.map(
+            &format!("composing {}", self.name.value),
+            &choices,
+            |&(index, choice)| Composed {
+                index,
                 choice,
                 units: composers.iter().map(|composer| composer.compose(choice)).collect(),
-            });
+            },
+        );
         Job { plan: self, composers, composed }
     }
 }

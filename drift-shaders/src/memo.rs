@@ -56,4 +56,9 @@ impl<K: Hash + Eq, V: Clone> Memo<K, V> {
         let value = make();
         lock(shard).entry(key).or_insert(value).clone()
     }
+
+    /// Forgets everything, which costs only time.
+    pub fn clear(&self) {
+        self.0.iter().for_each(|shard| lock(shard).clear());
+    }
 }

@@ -1,11 +1,11 @@
 //! Gathers the faults of all variants, and says of each when it happens.
 
-use crate::compose::Choice;
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Fault, FileId, Span};
 use crate::job::{Job, Subject};
 use crate::project::Project;
 use crate::variants::Space;
-use rustc_hash::FxHashSet;
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// More alternatives than this are not worth reading.
@@ -13,8 +13,8 @@ const MOST_ALTERNATIVES: usize = 3;
 
 struct Finding {
     fault: Fault,
-    /// For each job, by index, the variants and stand-ins that have it.
-    found_in: BTreeMap<usize, FxHashSet<Choice>>,
+    /// For each job, by index, those of its [`Job::composed`] that have it.
+    found_in: BTreeMap<usize, FixedBitSet>,
 }
 
 /// Faults by their place and message.
@@ -48,21 +48,39 @@ impl Findings {
         faults.into_iter().for_each(|fault| _ = self.entry(&fault));
     }
 
-    pub fn add(&mut self, fault: &Fault, job: usize, choice: Choice) {
-        self.entry(fault).found_in.entry(job).or_default().insert(choice);
+    /// Adds a fault of some of a job's variants and stand-ins, by their [`Composed::index`].
+    ///
+    /// [`Composed::index`]: crate::job::Composed::index
+    pub fn add(&mut self, fault: &Fault, job: usize, indices: impl IntoIterator<Item = usize>) {
+        let found = self.entry(fault).found_in.entry(job).or_default();
+        indices.into_iter().for_each(|index| found.grow_and_insert(index));
     }
 
     /// Each fault, with notes on the variants that have it. `verb` is what they do: "fails".
     pub fn explain(self, verb: &str, jobs: &[Job<'_>], project: &Project) -> Vec<Fault> {
+        let (mut conditions, mut chains) = (FxHashMap::default(), FxHashMap::default());
         let explain = |Finding { mut fault, found_in }| {
             let mut rule = None;
-            for (&index, choices) in &found_in {
-                let (note, way_out) = condition(verb, &jobs[index], choices);
-                fault.notes.extend(note);
-                rule = rule.or(way_out.filter(|_| found_in.len() == 1 && verb == "fails"));
+            for (&job, found) in &found_in {
+                let known = conditions.entry((job, found.clone()));
+                let (note, way_out) = known.or_insert_with(|| condition(verb, &jobs[job], found));
+                fault.notes.extend(note.clone());
+                rule = way_out.clone().filter(|_| found_in.len() == 1 && verb == "fails");
             }
-            if let Some((&index, choices)) = found_in.first_key_value() {
-                place(&mut fault, &jobs[index], choices, project);
+            if let Some(((&job, found), Span { file, .. })) =
+                found_in.first_key_value().zip(fault.span)
+            {
+                // A fault in the module that drift wrote is the manifest's.
+                if let Subject::Shader(spec) = jobs[job].plan.subject
+                    && Some(file) == jobs[job].plan.generated
+                {
+                    fault.span = Some(spec.dynamic_bits.as_ref().unwrap_or(&spec.name).span);
+                } else if let Some(first) = found.minimum() {
+                    let chain = || import_chain(&jobs[job], first, file, project);
+                    fault
+                        .notes
+                        .extend(chains.entry((job, first, file)).or_insert_with(chain).clone());
+                }
             }
             if let Some(rule) = rule {
                 let advice =
@@ -75,21 +93,18 @@ impl Findings {
     }
 }
 
-/// Words for the variants among `choices`, and a rule that would exclude them.
-fn condition(
-    verb: &str,
-    job: &Job<'_>,
-    choices: &FxHashSet<Choice>,
-) -> (Option<String>, Option<String>) {
+/// Words for the variants among `found`, and a rule that would exclude them. Stand-ins are
+/// described only if no variant is there.
+fn condition(verb: &str, job: &Job<'_>, found: &FixedBitSet) -> (Option<String>, Option<String>) {
     let plan = job.plan;
-    let is_stand_in = choices.iter().all(|choice| choice.is_stand_in);
-    let (keys, noun) = match plan.subject {
-        Subject::Group(_) => (&plan.keys, "form"),
-        Subject::Shader(_) if is_stand_in => (&plan.stand_in_keys, "stand-in"),
-        Subject::Shader(_) => (&plan.keys, "variant"),
+    let is_stand_in = found.minimum() >= Some(plan.keys.len());
+    let (keys, offset, noun) = match plan.subject {
+        Subject::Group(_) => (&plan.keys, 0, "form"),
+        Subject::Shader(_) if is_stand_in => (&plan.stand_in_keys, plan.keys.len(), "stand-in"),
+        Subject::Shader(_) => (&plan.keys, 0, "variant"),
     };
     let space = Space::new(&plan.switches.set.features, keys);
-    let has = |at: usize| choices.contains(&Choice { key: keys[at], is_stand_in });
+    let has = |at: usize| found.contains(offset + at);
     let inside = space.subset(has);
     let region = space.describe(&inside, &space.subset(|at| !has(at)));
     let (name, count, total) = (&plan.name.value, inside.count_ones(..), keys.len());
@@ -104,20 +119,10 @@ fn condition(
     (Some(format!("{verb} when {when} ({count} of {total} {noun}s of `{name}`)")), rule)
 }
 
-/// Shows how a module comes to be imported. A fault in drift's own module is the manifest's.
-fn place(fault: &mut Fault, job: &Job<'_>, choices: &FxHashSet<Choice>, project: &Project) {
-    let Some(file) = fault.span.map(|span| span.file) else { return };
-    if let Subject::Shader(spec) = job.plan.subject
-        && Some(file) == job.plan.generated
-    {
-        fault.span = Some(spec.dynamic_bits.as_ref().unwrap_or(&spec.name).span);
-        return;
-    }
-    let first = choices.iter().min_by_key(|choice| (choice.is_stand_in, choice.key));
-    let chain = job.composers.iter().find_map(|composer| composer.import_chain(*first?, file));
-    if let Some(chain) = chain.filter(|chain| chain.len() > 1) {
-        let paths: Vec<_> =
-            chain.iter().map(|&file| project.sources.get(file).display_path()).collect();
-        fault.notes.push(format!("imported by {}", paths.join(" -> ")));
-    }
+/// Says how the variant or stand-in at `index` comes to import `file`, if it does.
+fn import_chain(job: &Job<'_>, index: usize, file: FileId, project: &Project) -> Option<String> {
+    let choice = job.composed[index].choice;
+    let chain = job.composers.iter().find_map(|composer| composer.import_chain(choice, file))?;
+    let paths = Vec::from_iter(chain.iter().map(|&file| project.sources.get(file).display_path()));
+    (paths.len() > 1).then(|| format!("imported by {}", paths.join(" -> ")))
 }

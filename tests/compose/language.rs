@@ -426,3 +426,14 @@ fn naga_reads_the_same_module_from_a_plain_file_and_from_its_text() {
     };
     assert_eq!(read(&tree.expand("").unwrap()), read(&tree.read("main.wgsl")));
 }
+
+#[test]
+fn harmless_strays_after_a_directive_pass_as_in_naga_oil() {
+    let with = |first: &str, last: &str| {
+        tree(&format!("OUT; MAIN {{\n{first}\nout[0] = 1u;\n{last}\n}}\n-- features\nA = {{}}"))
+    };
+    with("#ifdef A {", "#endif A").computes("A", &[1]);
+    with("#ifndef A;", "#endif;").computes("", &[1]);
+    with("#ifdef A B", "#endif").refuses(&["found `B`"]);
+    with("#ifdef A", "#endif out[1] = 1u;").refuses(&["unexpected `out`"]);
+}

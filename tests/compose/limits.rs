@@ -112,3 +112,12 @@ fn rules_prune_the_search() {
     flags(2, &rule("F0 && !F0".into())).refuses(&["allow no variant"]);
     flags(129, "").refuses(&["too many features", "the limit is 128"]);
 }
+
+#[test]
+fn modules_that_all_import_each_other_give_one_error() {
+    let uses = Vec::from_iter((0..60).map(|at| format!("m{at}::a"))).join(" + ");
+    let modules: String =
+        (0..60).map(|at| format!("-- m{at}.wgsl\nconst a = 1u; const b = {uses};\n")).collect();
+    tree(&format!("OUT; MAIN {{ out[0] = m0::b; }}\n{modules}"))
+        .refuses(&["import cycle: `m0` -> `m1` -> `m0`"]);
+}

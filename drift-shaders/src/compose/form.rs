@@ -7,7 +7,12 @@ use crate::diagnostic::{Fault, FileId, Span};
 use crate::memo::{Digest, digest};
 use crate::syntax::{Declaration, DeclarationKind, Defines, Import, Token, preprocess, split};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use ustr::UstrMap;
+
+/// A large file that tests every feature has a form for each variant, and none is used twice. So
+/// forms are forgotten whenever they hold this many items.
+const MOST_KEPT_ITEMS: usize = 100_000;
 
 /// A declaration, once for each distinct run of tokens at one place.
 pub(crate) struct Parsed {
@@ -56,8 +61,15 @@ impl Composer<'_> {
         let mentioned = root_defines.iter().filter(|(name, _)| document.mentions.contains(name));
         let defines = || mentioned.clone().map(|(name, value)| (*name, value.clone())).collect();
         let choice = choice.seen_through(self.mask_of(file), self.dynamic);
-        self.forms
-            .get_or((file, choice, defines()), || Arc::new(self.new_form(file, choice, defines())))
+        self.forms.get_or((file, choice, defines()), || {
+            let form = self.new_form(file, choice, defines());
+            let weight = form.items.len() + form.defines.len();
+            if self.kept_items.fetch_add(weight, Ordering::Relaxed) > MOST_KEPT_ITEMS {
+                self.kept_items.store(0, Ordering::Relaxed);
+                self.forms.clear();
+            }
+            Arc::new(form)
+        })
     }
 
     fn new_form(&self, file: FileId, choice: Choice, defines: Defines) -> Form {

@@ -100,10 +100,11 @@ impl Composer<'_> {
             fault.help(format!("for the value of the feature or define, write `#{{{name}}}`"))
         } else if module.declared().contains(&name) {
             fault
+        } else if let Some(path) = modules.path_to(name, &module.name) {
+            let other = near.map(|near| format!("`{near}`, or ")).unwrap_or_default();
+            fault.help(format!("did you mean {other}to `#import {path}`?"))
         } else if let Some(near) = near {
             fault.help(format!("did you mean `{near}`?"))
-        } else if let Some(path) = modules.path_to(name, &module.name) {
-            fault.help(format!("did you mean to `#import {path}`?"))
         } else {
             fault
         }

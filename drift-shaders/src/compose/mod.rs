@@ -31,7 +31,7 @@ use drift_types::table::Key;
 use form::Form;
 use names::Names;
 use rustc_hash::FxHashMap;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use ustr::Ustr;
 use walk::Walk;
@@ -102,7 +102,9 @@ pub(crate) struct Composer<'a> {
     /// For each file, the bits of the features that it mentions.
     masks: Memo<FileId, Key>,
     forms: Memo<(FileId, Choice, Defines), Arc<Form>>,
+    kept_items: AtomicUsize,
     nodes: Memo<Digest, Arc<Node>>,
+    scopes: Memo<Digest, Arc<Scope>>,
     directives: Memo<Vec<u32>, Arc<Directives>>,
     units: Memo<Digest, Arc<Unit>>,
     walked: Mutex<Walked>,
@@ -134,7 +136,9 @@ impl<'a> Composer<'a> {
             dynamic: switches.set.mask(|feature| feature.dynamic),
             masks: Memo::default(),
             forms: Memo::default(),
+            kept_items: AtomicUsize::new(0),
             nodes: Memo::default(),
+            scopes: Memo::default(),
             directives: Memo::default(),
             units: Memo::default(),
             walked: Mutex::default(),

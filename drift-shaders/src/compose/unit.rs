@@ -24,8 +24,8 @@ impl Directives {
 }
 
 /// Some nodes, and the directives under which they must be valid.
-#[derive(Clone)]
 pub(crate) struct Scope {
+    pub id: u32,
     pub directives: Arc<Directives>,
     pub roots: Vec<Arc<Node>>,
 }
@@ -33,9 +33,9 @@ pub(crate) struct Scope {
 pub(crate) struct Unit {
     pub id: u32,
     /// What the text is for: its entry points, and its root's overrides and assertions.
-    pub emitted: Scope,
+    pub emitted: Arc<Scope>,
     /// What is checked and left out: the rest of the root, and the assertions of its modules.
-    pub checked: Scope,
+    pub checked: Arc<Scope>,
     /// All that `emitted` reaches, in the order of the text.
     pub nodes: Vec<Arc<Node>>,
     /// The faults that are in no node.
@@ -43,22 +43,28 @@ pub(crate) struct Unit {
 }
 
 impl Composer<'_> {
-    pub(super) fn directives(&self, mut lines: Vec<Arc<Parsed>>) -> Arc<Directives> {
-        self.directives.get_or(lines.iter().map(|line| line.id).collect(), || {
-            lines.sort_by(|a, b| Directives::order(&a.text).cmp(&Directives::order(&b.text)));
-            lines.dedup_by_key(|line| line.digest);
-            let digest = digest(&Vec::from_iter(lines.iter().map(|line| line.digest)));
-            Arc::new(Directives { lines, digest })
+    pub(super) fn scope(&self, mut lines: Vec<Arc<Parsed>>, roots: Vec<Arc<Node>>) -> Arc<Scope> {
+        let ids = Vec::from_iter(lines.iter().map(|line| line.id));
+        self.scopes.get_or(digest(&(&ids, &roots)), || {
+            let directives = self.directives.get_or(ids, || {
+                lines.sort_by(|a, b| Directives::order(&a.text).cmp(&Directives::order(&b.text)));
+                lines.dedup_by_key(|line| line.digest);
+                let digest = digest(&Vec::from_iter(lines.iter().map(|line| line.digest)));
+                Arc::new(Directives { lines, digest })
+            });
+            Arc::new(Scope { id: self.workshop.new_id(), directives, roots })
         })
     }
 
-    pub(super) fn unit(&self, emitted: Scope, checked: Scope, mut faults: Vec<Fault>) -> Arc<Unit> {
-        let identity =
-            [&emitted, &checked].map(|scope| (Arc::as_ptr(&scope.directives), &scope.roots));
-        self.units.get_or(digest(&(identity, &faults)), || {
+    pub(super) fn unit(
+        &self,
+        emitted: Arc<Scope>,
+        checked: Arc<Scope>,
+        mut faults: Vec<Fault>,
+    ) -> Arc<Unit> {
+        self.units.get_or(digest(&(emitted.id, checked.id, &faults)), || {
             let nodes = in_text_order(&emitted.roots);
             faults.extend(self.name_clashes(&nodes));
-            let (emitted, checked) = (emitted.clone(), checked.clone());
             Arc::new(Unit { id: self.workshop.new_id(), emitted, checked, nodes, faults })
         })
     }

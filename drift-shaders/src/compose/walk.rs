@@ -10,8 +10,11 @@ use crate::limits;
 use crate::syntax::{DeclarationKind, Defines};
 use drift_types::reflect::Stage;
 use drift_types::table::Key;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
+
+/// Modules that all import each other have countless cycles.
+const MOST_CYCLES: usize = 64;
 
 /// An index into [`Walk::modules`], and one into that module's items.
 pub(super) type Place = (usize, usize);
@@ -67,32 +70,49 @@ impl<'a> Walk<'a> {
     pub fn unit(&mut self) -> Arc<Unit> {
         let root = self.composer.form(self.composer.root, self.choice, &Defines::new());
         if let Err(fault) = self.load(root.clone(), &root.defines, &mut Vec::new()) {
-            let nothing = Scope { directives: self.composer.directives(vec![]), roots: vec![] };
+            let nothing = self.composer.scope(Vec::new(), Vec::new());
             return self.composer.unit(nothing.clone(), nothing, vec![fault]);
         }
         self.modules[0].is_reached = true;
         self.find_replacements();
 
-        let (mut emitted, mut checked) = (Vec::new(), Vec::new());
+        let (mut emitted, mut unchecked) = (Vec::new(), Vec::new());
         for (index, item) in root.items.iter().enumerate() {
             match self.composer.emits(item.parsed.kind) {
                 _ if item.parsed.kind == DeclarationKind::Directive => {}
                 true => emitted.extend(self.visit((0, index)).node().cloned()),
                 false if self.composer.role == Role::Group => {}
-                false => checked.push(index),
+                false => unchecked.push((0, index)),
             }
         }
         let emitted = self.scope(emitted);
-        let checked = checked.into_iter().map(|index| self.visit((0, index)).node().cloned());
-        let mut checked: Vec<_> = checked.flatten().collect();
-        while let Some(assertion) = self.unvisited_assertion() {
-            checked.extend(self.visit(assertion).node().cloned());
+        let mut checked = Vec::new();
+        // An assertion may reach a module that has more.
+        loop {
+            for place in unchecked {
+                if self.is_unvisited(place) {
+                    checked.extend(self.visit(place).node().cloned());
+                }
+            }
+            unchecked = self.unvisited_assertions();
+            if unchecked.is_empty() {
+                break;
+            }
         }
         let checked = self.scope(checked);
 
         let mut faults = std::mem::take(&mut self.faults);
         faults.extend(self.reached().flat_map(|form| form.faults.clone()));
-        faults.extend(self.cycles.iter().filter_map(|cycle| self.cycle_fault(cycle)));
+        // Cycles that share a module are one tangle.
+        let mut tangled = FxHashSet::default();
+        for cycle in &self.cycles {
+            if !cycle.iter().any(|(module, _)| tangled.contains(module))
+                && let Some(fault) = self.cycle_fault(cycle)
+            {
+                tangled.extend(cycle.iter().map(|&(module, _)| module));
+                faults.push(fault);
+            }
+        }
         self.composer.unit(emitted, checked, faults)
     }
 
@@ -130,6 +150,7 @@ impl<'a> Walk<'a> {
             match self.by_file.get(&file) {
                 Some(known) => {
                     let start = path.iter().position(|(open, _)| open == known);
+                    let start = start.filter(|_| self.cycles.len() < MOST_CYCLES);
                     self.cycles.extend(start.map(|start| path[start..].to_vec()));
                 }
                 None if path.len() >= limits::IMPORT_DEPTH => {
@@ -148,21 +169,24 @@ impl<'a> Walk<'a> {
         self.modules.iter().filter(|module| module.is_reached).map(|module| &*module.form)
     }
 
-    fn scope(&self, roots: Vec<Arc<Node>>) -> Scope {
+    fn scope(&self, roots: Vec<Arc<Node>>) -> Arc<Scope> {
         let items = self.reached().flat_map(|form| &form.items);
         let lines = items.filter(|item| item.parsed.kind == DeclarationKind::Directive);
-        let lines = lines.map(|item| item.parsed.clone()).collect();
-        Scope { directives: self.composer.directives(lines), roots }
+        self.composer.scope(lines.map(|item| item.parsed.clone()).collect(), roots)
     }
 
-    fn unvisited_assertion(&self) -> Option<Place> {
-        let mut reached = self.modules.iter().enumerate().filter(|(_, module)| module.is_reached);
-        reached.find_map(|(index, module)| {
-            let item = module.form.items.iter().zip(&module.slots).position(|(item, slot)| {
-                item.parsed.kind == DeclarationKind::Assertion && matches!(slot, Slot::Unvisited)
-            });
-            Some((index, item?))
-        })
+    fn is_unvisited(&self, (module, item): Place) -> bool {
+        matches!(self.modules[module].slots[item], Slot::Unvisited)
+    }
+
+    fn unvisited_assertions(&self) -> Vec<Place> {
+        let reached = self.modules.iter().enumerate().filter(|(_, module)| module.is_reached);
+        let assertions = reached.flat_map(|(index, module)| {
+            let items = module.form.items.iter().enumerate();
+            let items = items.filter(|(_, item)| item.parsed.kind == DeclarationKind::Assertion);
+            items.map(move |(item, _)| (index, item))
+        });
+        assertions.filter(|&place| self.is_unvisited(place)).collect()
     }
 
     fn cycle_fault(&self, cycle: &[(usize, Span)]) -> Option<Fault> {

@@ -88,7 +88,8 @@ pub(crate) fn closest<S: AsRef<str>>(
         return None;
     }
     let lower = name.to_lowercase();
-    let tolerance = (name.chars().count() + 1) / 3;
+    let length = name.chars().count();
+    let tolerance = (length / 3).max(usize::from(length > 1));
     known
         .into_iter()
         .filter_map(|candidate| {

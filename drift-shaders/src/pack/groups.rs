@@ -39,7 +39,7 @@ impl Packer<'_> {
                     Err(fault) => faults.push(fault),
                 }
             }
-            faults.iter().for_each(|fault| self.report.errors.add(fault, index, composed.choice));
+            faults.iter().for_each(|fault| self.report.errors.add(fault, index, [composed.index]));
             let bindings = slots.into_values().map(|(at, _)| at).collect::<Vec<_>>();
             forms.extend(faults.is_empty().then_some((composed.choice.key, bindings)));
         }
@@ -122,7 +122,7 @@ impl Packer<'_> {
         for (composed, program) in &packing.programs {
             let entries = program.texts().flat_map(|text| &shader.interface(text).entries);
             for fault in entries.flat_map(|&entry| &faults[entry as usize]) {
-                self.report.errors.add(fault, packing.index, composed.choice);
+                self.report.errors.add(fault, packing.index, [composed.index]);
             }
         }
     }

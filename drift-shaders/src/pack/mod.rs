@@ -122,7 +122,7 @@ impl<'a> Packer<'a> {
                     Ok(interface) => Some(texts.add(unit, interface)),
                     Err(faults) => {
                         let add =
-                            |fault: &Fault| self.report.errors.add(fault, index, composed.choice);
+                            |fault: &Fault| self.report.errors.add(fault, index, [composed.index]);
                         faults.iter().for_each(add);
                         None
                     }

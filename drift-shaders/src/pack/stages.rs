@@ -16,7 +16,7 @@ impl Packer<'_> {
                 known.entry(interfaces).or_insert_with(|| self.stage_faults(packing, program));
             let findings =
                 if *is_error { &mut self.report.errors } else { &mut self.report.warnings };
-            faults.iter().for_each(|fault| findings.add(fault, packing.index, composed.choice));
+            faults.iter().for_each(|fault| findings.add(fault, packing.index, [composed.index]));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Packer, Packing};
 use crate::diagnostic::Fault;
+use crate::job::Composed;
 use crate::manifest::Target;
 use crate::verify::translate;
 use drift_types::table::{Key, Limit, Needs, Shader};
@@ -99,15 +100,15 @@ impl Packer<'_> {
     fn report_lacks(&mut self, target: Target, lacks: &[Lacks], packing: &Packing<'_>) -> Lacks {
         let Packing { shader, spec, programs, index, .. } = packing;
         let optional = shader.features.mask(|feature| feature.optional);
-        let choices = || programs.iter().map(|(composed, _)| composed.choice).zip(lacks);
+        let all = || programs.iter().map(|(composed, _)| *composed).zip(lacks);
         let mut havens = FxHashMap::<_, Vec<Key>>::default();
-        for (choice, _) in choices().filter(|(_, lacks)| lacks.is_empty()) {
+        for (Composed { choice, .. }, _) in all().filter(|(_, lacks)| lacks.is_empty()) {
             havens
                 .entry((choice.key & !optional, choice.is_stand_in))
                 .or_default()
                 .push(choice.key);
         }
-        let stranded = choices().filter(|(choice, _)| {
+        let stranded = all().filter(|(Composed { choice, .. }, _)| {
             let mut others =
                 havens.get(&(choice.key & !optional, choice.is_stand_in)).into_iter().flatten();
             !others.any(|&other| shader.features.fits(other, &|feature| feature.get(choice.key)))
@@ -123,9 +124,8 @@ impl Packer<'_> {
                 spec.name.span,
                 format!("`{name}` does not fit {}: {words}", target.name()),
             );
-            for (choice, _) in stranded.clone().filter(|(_, lacks)| lacks.contains_key(lack)) {
-                self.report.errors.add(&fault, *index, choice);
-            }
+            let lacking = stranded.clone().filter(|(_, lacks)| lacks.contains_key(lack));
+            self.report.errors.add(&fault, *index, lacking.map(|(composed, _)| composed.index));
         }
         worst
     }
@@ -177,7 +177,7 @@ impl Packer<'_> {
                 let directives = &unit.emitted.directives;
                 for node in unit.entry_points() {
                     let entry = wanted.entry((directives.digest, node.id, targets));
-                    entry.or_insert((directives, node, Vec::new())).2.push(composed.choice);
+                    entry.or_insert((directives, node, Vec::new())).2.push(composed.index);
                 }
             }
         }
@@ -186,11 +186,9 @@ impl Packer<'_> {
         let faults = self.progress.map(&step, &wanted, |((.., targets), (directives, node, _))| {
             translate(directives, node, targets, ledgers)
         });
-        for ((_, (.., choices)), faults) in wanted.iter().zip(faults) {
+        for ((_, (.., users)), faults) in wanted.iter().zip(faults) {
             for fault in &faults {
-                choices
-                    .iter()
-                    .for_each(|&choice| self.report.errors.add(fault, packing.index, choice));
+                self.report.errors.add(fault, packing.index, users.iter().copied());
             }
         }
     }

@@ -148,7 +148,10 @@ impl Reader<'_> {
                 Line::If(self.condition(word, rest, span))
             }
             "endif" => {
-                self.expect_end(rest, "#endif");
+                // As in C, the name of the block may follow.
+                if !matches!(rest, [label] if self.document.mentions.contains(&label.text)) {
+                    self.expect_end(rest, "#endif");
+                }
                 if self.open.pop().is_none() {
                     self.document.faults.push(Fault::at(span, "this `#endif` closes no `#if`"));
                 }
@@ -193,6 +196,12 @@ impl Reader<'_> {
     }
 
     fn condition(&mut self, word: &str, rest: &[Token], span: Span) -> Result<Condition, Fault> {
+        // naga_oil ignores what follows a name, and published trees have `#ifdef A {`. If the
+        // brace were meant as code, its partner would be an error.
+        let rest = match rest {
+            [name @ .., stray] if name.len() == 1 && (stray.is("{") || stray.is(";")) => name,
+            _ => rest,
+        };
         let condition = Condition::parse(rest, span, word.ends_with("def"))?;
         let mentions = &mut self.document.mentions;
         condition.for_each_test(&mut |test| mentions.extend(test.names().map(|name| name.text)));

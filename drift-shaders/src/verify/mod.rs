@@ -49,7 +49,9 @@ impl Verdicts {
         progress: &Progress,
     ) -> Self {
         let mut wanted = IndexMap::<Digest, (&Directives, Vec<&Arc<Node>>)>::new();
-        for Scope { directives, roots } in units.flat_map(|unit| [&unit.emitted, &unit.checked]) {
+        let (scopes, mut seen) =
+            (units.flat_map(|unit| [&*unit.emitted, &*unit.checked]), FxHashSet::default());
+        for Scope { directives, roots, .. } in scopes.filter(|scope| seen.insert(scope.id)) {
             wanted.entry(directives.digest).or_insert((directives, Vec::new())).1.extend(roots);
         }
         let verdicts =
@@ -131,6 +133,18 @@ impl Checker<'_> {
         if open.is_empty() {
             return verdict;
         }
+
+        // Types and constants seldom fail, and each would bring all that it reaches to be checked alone.
+        let mut with_functions = FxHashSet::default();
+        let data = open.iter().copied().filter(|node| {
+            let is_function = node.parsed.body_span().is_some();
+            let reaches_one =
+                is_function || node.children().any(|child| with_functions.contains(&child.id));
+            with_functions.extend(reaches_one.then_some(node.id));
+            node.is_sound && !reaches_one
+        });
+        self.check_together(data, &mut verdict);
+        open.retain(|node| !verdict.passes(node));
 
         let failed = self.check_each_declaration(&open, &mut verdict);
         open.retain(|node| !failed.contains(&node.id));
