@@ -130,6 +130,15 @@ fn cycles_are_shown_as_cycles() {
 }
 
 #[test]
+fn separate_cycles_are_separate_errors() {
+    let pair = |a, b| {
+        format!("-- {a}.wgsl\nconst x = {b}::y;\nconst z = 1;\n-- {b}.wgsl\nconst y = {a}::z;\n")
+    };
+    let tree = tree(&format!("MAIN {{ _ = a::x + c::x; }}\n{}{}", pair("a", "b"), pair("c", "d")));
+    assert_eq!(tree.errors().iter().filter(|error| error.contains("import cycle")).count(), 2);
+}
+
+#[test]
 fn clashes_name_both_sides() {
     let main = "OUT; MAIN { out[0] = u32(a::x + b::x); }";
     let both = |a: &str, b: &str| tree(&format!("{main}\n-- a.wgsl\n{a}\n-- b.wgsl\n{b}"));

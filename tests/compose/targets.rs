@@ -69,14 +69,9 @@ fn capabilities_are_checked() {
     let wide = "OUT; MAIN {\n#if WIDE\nout[0] = u32(u64(out[1]) * 3lu);\n#endif\n}";
     on("'native'", wide, "WIDE = {}").compile();
     on("'webgpu'", wide, "WIDE = {}").refuses(&["SHADER_INT64", "WIDE is on"]);
-    assert!(on("'webgl2'", "MAIN {}", "").errors().concat().contains("COMPUTE_SHADERS"));
+    on("'webgl2'", "MAIN {}", "").refuses(&["COMPUTE_SHADERS"]);
     let storage = "@group(0) @binding(0) var<storage> s: vec4f;\n@fragment fn fs() -> @location(0) vec4f { return s; }";
-    assert!(
-        on("'webgl2'", storage, "")
-            .errors()
-            .concat()
-            .contains("`max_storage_buffers_per_shader_stage` is 0")
-    );
+    on("'webgl2'", storage, "").refuses(&["`max_storage_buffers_per_shader_stage` is 0"]);
 }
 
 #[test]

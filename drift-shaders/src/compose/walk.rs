@@ -106,12 +106,12 @@ impl<'a> Walk<'a> {
         // Cycles that share a module are one tangle.
         let mut tangled = FxHashSet::default();
         for cycle in &self.cycles {
-            if !cycle.iter().any(|(module, _)| tangled.contains(module))
-                && let Some(fault) = self.cycle_fault(cycle)
-            {
+            let is_known = cycle.iter().any(|(module, _)| tangled.contains(module));
+            let fault = if is_known { None } else { self.cycle_fault(cycle) };
+            if is_known || fault.is_some() {
                 tangled.extend(cycle.iter().map(|&(module, _)| module));
-                faults.push(fault);
             }
+            faults.extend(fault);
         }
         self.composer.unit(emitted, checked, faults)
     }

@@ -32,6 +32,31 @@ enum Lack {
     Limit(Limit),
 }
 
+impl Lack {
+    /// A lack that would make this one go without saying.
+    fn broader(&self) -> Option<Self> {
+        use Limit::*;
+
+        match self {
+            Self::Limit(
+                WorkgroupStorage | WorkgroupInvocations | WorkgroupSizeX | WorkgroupSizeY
+                | WorkgroupSizeZ,
+            ) => Some(Self::Flag("COMPUTE_SHADERS".into())),
+            Self::Limit(
+                VertexStorageBuffers
+                | FragmentStorageBuffers
+                | StorageBufferSize
+                | DynamicStorageBuffers,
+            ) => Some(Self::Limit(StorageBuffers)),
+            Self::Limit(VertexStorageTextures | FragmentStorageTextures) => {
+                Some(Self::Limit(StorageTextures))
+            }
+            Self::Flag(flag) if flag.ends_with("_STORAGE") => Some(Self::Limit(StorageBuffers)),
+            _ => None,
+        }
+    }
+}
+
 /// Each lack, and how much is needed.
 type Lacks = BTreeMap<Lack, u64>;
 
@@ -59,7 +84,14 @@ impl Target {
         let flags =
             needs.flags().filter(|flag| !has(flag)).map(|flag| (Lack::Flag(flag.into()), 1));
         let limits = needs.iter().filter(|&(limit, need)| need > self.allows(limit));
-        flags.chain(limits.map(|(limit, need)| (Lack::Limit(limit), need))).collect()
+        let all: Lacks =
+            flags.chain(limits.map(|(limit, need)| (Lack::Limit(limit), need))).collect();
+        let is_news =
+            |lack: &Lack| lack.broader().is_none_or(|broader| !all.contains_key(&broader));
+        all.iter()
+            .filter(|(lack, _)| is_news(lack))
+            .map(|(lack, need)| (lack.clone(), *need))
+            .collect()
     }
 
     fn words(self, lack: &Lack, need: u64) -> String {
