@@ -437,3 +437,24 @@ fn harmless_strays_after_a_directive_pass_as_in_naga_oil() {
     with("#ifdef A B", "#endif").refuses(&["found `B`"]);
     with("#ifdef A", "#endif out[1] = 1u;").refuses(&["unexpected `out`"]);
 }
+
+#[test]
+fn the_words_of_wgpus_extensions_are_not_taken_for_names() {
+    let table = tree(
+        "enable wgpu_ray_query; enable wgpu_cooperative_matrix;
+        @group(0) @binding(0) var scene: acceleration_structure;
+        @group(0) @binding(1) var<storage, read_write> cells: array<lib::Cell>;
+        MAIN {
+            var query: ray_query;
+            rayQueryInitialize(&query, scene, RayDesc(RAY_FLAG_NONE, 255u, 0.1, 9.0, vec3f(), vec3f()));
+            let hit: RayIntersection = rayQueryGetCommittedIntersection(&query);
+            cells[0] = f32(hit.kind == RAY_QUERY_INTERSECTION_NONE);
+            coopStore(coopLoad<coop_mat8x8<lib::Cell, C>>(&cells[0]), &cells[64]);
+        }
+        -- lib.wgsl
+        alias Cell = f32;",
+    )
+    .table();
+    let requires = &table.entry_points[0].requires;
+    assert_eq!(*requires, ["EXPERIMENTAL_COOPERATIVE_MATRIX", "EXPERIMENTAL_RAY_QUERY"]);
+}

@@ -97,7 +97,7 @@ pub(super) fn roles(tokens: &[Token], own: Option<usize>, is_function: bool) -> 
 }
 
 /// Marks the words that no declaration can shadow: members, attribute names, the arguments of
-/// some attributes, address spaces, access modes and texel formats.
+/// some attributes, address spaces, access modes, texel formats and the roles of matrices.
 fn context_words(tokens: &[Token]) -> Vec<bool> {
     let mut marked = vec![false; tokens.len()];
     for (at, pair) in tokens.windows(2).enumerate() {
@@ -112,8 +112,9 @@ fn context_words(tokens: &[Token]) -> Vec<bool> {
                 for inner in at + 2..closer(tokens, at + 1) {
                     depth += nesting(&tokens[inner]);
                     argument += usize::from(depth == 0 && tokens[inner].is(","));
-                    let is_pointee = name == "ptr" && argument == 1;
-                    marked[inner] |= !is_pointee && tokens[inner].kind == Kind::Word;
+                    let is_type = name == "ptr" && argument == 1
+                        || name.starts_with("coop_mat") && argument == 0;
+                    marked[inner] |= !is_type && tokens[inner].kind == Kind::Word;
                 }
             }
             _ => {}
@@ -125,4 +126,5 @@ fn context_words(tokens: &[Token]) -> Vec<bool> {
 fn takes_enumerants(name: &str) -> bool {
     matches!(name, "var" | "ptr" | "ray_query" | "acceleration_structure")
         || name.starts_with("texture_storage_")
+        || matches!(name, "coop_mat8x8" | "coop_mat16x16")
 }
