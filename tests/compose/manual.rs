@@ -95,3 +95,13 @@ fn links_lead_to_a_file_and_a_heading() {
     }
     assert_eq!(broken, [""; 0]);
 }
+
+/// The workspace has other binaries, and the README's first command names none.
+#[test]
+fn cargo_run_means_the_drift_command() {
+    let mut cargo = std::process::Command::new(env!("CARGO"));
+    let answer = cargo.args(["metadata", "--no-deps", "--format-version", "1"]).output().unwrap();
+    let metadata: serde_json::Value = serde_json::from_slice(&answer.stdout).unwrap();
+    let packages = metadata["packages"].as_array().unwrap().iter();
+    assert_eq!(Vec::from_iter(packages.filter_map(|p| p["default_run"].as_str())), ["drift"]);
+}
