@@ -128,12 +128,15 @@ fn alpha_at(site: Site) -> f32 {
 // Whether a fragment is left out, of the picture and of the shadow alike. `fade` is the style's
 // opacity and, as 0 or 1, its `complement`.
 fn is_hole(site: Site, pixel: vec2f, fade: vec2f) -> bool {
-    var hole = false;
+    // Not `hole = hole || ...` under the flag: with that, NVIDIA's Vulkan driver gave stand-ins
+    // that always dithered and never cut out.
 #ifdef CUTOUT
-    hole = alpha_at(site) < material.cutoff;
+    if alpha_at(site) < material.cutoff {
+        return true;
+    }
 #endif
     if #{DITHER_OPACITY} {
-        hole = hole || !dither_keeps(pixel, fade.x, fade.y != 0.0);
+        return !dither_keeps(pixel, fade.x, fade.y != 0.0);
     }
-    return hole;
+    return false;
 }
