@@ -146,6 +146,13 @@ fn the_manifest_states_what_reflection_cannot_know() {
         many.count = 8";
     tree.write("drift.toml", tree.read("drift.toml") + facts);
     let table = tree.table();
+    assert_eq!(tree.compile().warnings(), []);
+    tree.edit("drift.toml", "nearest.filtering = false", "");
+    let output = tree.compile();
+    assert_eq!(
+        output.warnings()[0].message(),
+        "wgpu will refuse to filter `heights` with `nearest`"
+    );
     assert_eq!(slots(&table, ""), ["0.0 view vf", "0.1 heights f", "0.2 nearest f", "1.0 many f"]);
     let of = |name: &str| table.bindings.iter().find(|binding| binding.name == name).unwrap();
     assert!(matches!(of("view").resource, Resource::Buffer { dynamic_offset: true, .. }));

@@ -48,6 +48,7 @@ fn neither_a_hit_nor_a_repeated_substitute_allocates() {
 }
 
 #[test]
+#[allow(clippy::mutable_key_type, reason = "a pipeline hashes by its identity")]
 fn eight_threads_of_mixed_requests_compile_each_pipeline_once() {
     let noop = Gpu::open(wgpu::Backends::NOOP, wgpu::Limits::default());
     let compiler = Compiler::builder(&noop.adapter, &noop.device).with_workers(3).build();

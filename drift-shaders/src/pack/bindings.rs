@@ -2,7 +2,7 @@
 
 use super::Packer;
 use crate::compose::{Node, Unit};
-use crate::diagnostic::Fault;
+use crate::diagnostic::{Fault, Span};
 use crate::limits;
 use crate::manifest::{BindingFacts, FactsByName, GroupSpec, Placed};
 use crate::verify::Facts;
@@ -142,4 +142,24 @@ pub(super) fn collision(mut nodes: [&Node; 2], binding: &Binding) -> Fault {
         format!("`{first}` and `{second}` are both at @group({group}) @binding({binding})");
     Fault::at(nodes[1].parsed.name.span, message)
         .label(nodes[0].parsed.name.span, "this is the other")
+}
+
+/// The warning for a sampler that filters a texture which cannot be filtered. The WGSL is valid,
+/// and a pipeline may yet be given a layout of the user's own.
+pub(super) fn misfiltered(
+    (texture, texture_span): (&Binding, &Span),
+    (sampler, span): (&Binding, &Span),
+) -> Option<Fault> {
+    let can_filter = matches!(
+        texture.resource,
+        Resource::Texture { sample: SampleType::Float, .. } | Resource::ExternalTexture
+    );
+    if can_filter || sampler.resource != Resource::Sampler(SamplerKind::Filtering) {
+        return None;
+    }
+    let is_depth = matches!(texture.resource, Resource::Texture { sample: SampleType::Depth, .. });
+    let (name, judge) = (&sampler.name, if is_depth { "a browser" } else { "wgpu" });
+    let message = format!("{judge} will refuse to filter `{}` with `{name}`", texture.name);
+    let fault = Fault::at(*span, message).label(*texture_span, "this cannot be filtered");
+    Some(fault.help(format!("state it in drift.toml: bindings.{name} = {{ filtering = false }}")))
 }

@@ -1,7 +1,7 @@
 //! The reflection of each text: its entry points, their bindings, and its overrides.
 
 use super::Packer;
-use super::bindings::collision;
+use super::bindings::{collision, misfiltered};
 use crate::compose::{Node, Unit, reach};
 use crate::diagnostic::Fault;
 use crate::job::Job;
@@ -89,7 +89,15 @@ impl<'a> Interfaces<'a> {
             }
         }
         match packer.verdicts.facts(unit, node) {
-            Facts::EntryPoint(found) if faults.is_empty() => {
+            Facts::EntryPoint { entry_point: found, samplings } if faults.is_empty() => {
+                let declared = |slot| packer.pools.bindings.get_index(slots.get(slot)?.0 as usize);
+                let pairs = samplings
+                    .iter()
+                    .filter_map(|[texture, sampler]| declared(texture).zip(declared(sampler)));
+                packer
+                    .report
+                    .warnings
+                    .extend(pairs.filter_map(|(texture, sampler)| misfiltered(texture, sampler)));
                 let (entry_point, _) =
                     packer.pools.entry_points.insert_full(found.clone(), node.parsed.name.span);
                 let bindings = slots.into_values().map(|(index, _)| index).collect();

@@ -138,7 +138,7 @@ impl Declared<'_> {
                 }
                 _ => by_population(conditions.into_iter()),
             };
-            _ = write!(body, "#if {}{lines}#endif\n", heading(&condition, &lines));
+            _ = writeln!(body, "#if {}{lines}#endif", heading(&condition, &lines));
         }
         let used =
             by_population(users().map(|(p, uses)| (p, p.condition(|at| Some(uses[at].is_some())))));

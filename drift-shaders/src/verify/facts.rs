@@ -25,7 +25,11 @@ use std::sync::Arc;
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Facts {
     Nothing,
-    EntryPoint(EntryPoint),
+    /// `samplings` are the group and binding of each texture and of a sampler that reads it.
+    EntryPoint {
+        entry_point: EntryPoint,
+        samplings: Vec<[(u32, u32); 2]>,
+    },
     Override(Override),
     /// `binding` is as WGSL gives it, before the manifest's facts. A `binding_array` of no stated
     /// length has a `count` of 0.
@@ -72,7 +76,11 @@ pub(super) fn gather(
             found.requires = wgpu_names(requires(node));
             lowered.stage_io(&entry_point.function, &mut found);
             sheet.guard(|| lowered.sizes(index, info, &mut found))?;
-            Ok(Facts::EntryPoint(found))
+            let slot =
+                |variable: Handle<_>| bindings[variable.index()].map(|at| (at.group, at.binding));
+            let pairs = info.get_entry_point(index).sampling_set.iter();
+            let samplings = pairs.filter_map(|pair| Some([slot(pair.image)?, slot(pair.sampler)?]));
+            Ok(Facts::EntryPoint { entry_point: found, samplings: samplings.collect() })
         })?;
     }
     Ok(all)
