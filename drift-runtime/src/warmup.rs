@@ -3,6 +3,7 @@
 use crate::compiler::Shared;
 use crate::pipelines::recipe::Recipe;
 use crate::schedule::{Job, Priority};
+use std::collections::HashSet;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
@@ -60,7 +61,13 @@ impl Warmup {
         // Sorted, or an idle worker would start on a variant before the next stand-in is queued.
         let mut jobs = Vec::from_iter(jobs);
         jobs.sort_by_key(|&(_, priority)| priority as u8);
-        jobs.iter().for_each(|&(job, priority)| shared.scheduler.request(job, priority));
+        let mut seen = HashSet::new();
+        jobs.retain(|(job, _)| seen.insert(Arc::as_ptr(job)));
+        for batch in jobs.chunk_by(|a, b| a.1 == b.1) {
+            for &(job, priority) in in_lanes(batch, shared.workers.count()) {
+                shared.scheduler.request(job, priority);
+            }
+        }
         Self::of(shared, jobs.into_iter().map(|(job, _)| job.clone()).collect())
     }
 
@@ -122,5 +129,25 @@ impl Future for Warmup {
 impl std::fmt::Debug for Warmup {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Warmup").field(&self.progress()).finish()
+    }
+}
+
+/// Cuts `jobs` into a run for each worker, and takes from each run in turn.
+///
+/// Neighbouring keys often have a stage in common, which a driver compiles once if they come one
+/// after the other, and once for each if they come at the same time.
+fn in_lanes<T>(jobs: &[T], workers: usize) -> impl Iterator<Item = &T> {
+    let run = jobs.len().div_ceil(workers.max(1));
+    (0..run).flat_map(move |step| jobs[step..].iter().step_by(run))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn workers_start_far_apart() {
+        let order = |workers| {
+            String::from_iter(super::in_lanes(b"abcdefgh", workers).map(|&job| job as char))
+        };
+        assert_eq!([0, 1, 3, 9].map(order), ["abcdefgh", "abcdefgh", "adgbehcf", "abcdefgh"]);
     }
 }
