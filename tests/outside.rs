@@ -94,13 +94,18 @@ impl Crate {
             .any(|line| line.contains("Running") && line.contains("build-script-build`"))
     }
 
+    fn picture(&self) -> Vec<u8> {
+        let file = std::io::BufReader::new(std::fs::File::open(self.0.join("sky.png")).unwrap());
+        let mut pixels = vec![0; 512 * 256 * 4];
+        png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();
+        pixels
+    }
+
     /// Runs the program, and asserts that it drew a dark blue sky with some stars.
     #[track_caller]
     fn draws_the_night(&self) {
         assert!(!self.cargo("run").contains("warning"));
-        let file = std::io::BufReader::new(std::fs::File::open(self.0.join("sky.png")).unwrap());
-        let mut pixels = vec![0; 512 * 256 * 4];
-        png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();
+        let pixels = self.picture();
         let (stars, sky): (Vec<_>, Vec<_>) =
             pixels[..512 * 16 * 4].chunks(4).partition(|pixel| pixel[0] > 200);
         assert!((4..40).contains(&stars.len()), "{} stars", stars.len());
@@ -185,4 +190,20 @@ fn a_crate_embeds_a_checked_in_table_with_the_runtime_alone() {
         "build",
         &["`crate::gpu::Sky` is not the record that the shaders were built with"],
     );
+}
+
+#[test]
+fn a_crate_builds_a_slimmer_drift_lit_by_naming_it() {
+    let scratch = tempfile::tempdir().unwrap();
+    let game = Crate::init(scratch.path().join("slim"));
+    let dependency = format!("[dependencies]\ndrift-lit.path = '{CHECKOUT}/drift-lit'");
+    game.edit("Cargo.toml", "[dependencies]", &dependency);
+    let slim = "[libraries]\ndrift-lit = {}\n[shaders.slim]\nextends = 'drift-lit::lit'\n\
+                keep = ['CUTOUT', 'SHADOWS']\n";
+    game.write("drift.toml", &(game.read("drift.toml") + slim));
+    game.write("src/main.rs", include_str!("fixtures/slim_lit.rs"));
+    assert!(game.cargo("run").contains("drew CUTOUT"));
+    let pixels = game.picture();
+    let [red, green, blue, _] = pixels[(128 * 512 + 256) * 4..][..4] else { unreachable!() };
+    assert!(red > 100 && red / 2 > green.max(blue) && pixels[..3] == [0; 3]);
 }

@@ -5,13 +5,13 @@ use crate::compose::{Unit, Workshop};
 use crate::diagnostic::{Diagnostic, Error, Fault};
 use crate::emit::{self, StructLayout};
 use crate::job::{Job, Plan};
-use crate::manifest::Placed;
+use crate::manifest::{FeatureSpec, Placed};
 use crate::pack::{Origin, Packed, Packer};
 use crate::progress::Progress;
 use crate::project::{Inputs, Project};
 use crate::report::Report;
 use crate::verify::Verdicts;
-use drift_types::table::Key;
+use drift_types::table::{Key, Table};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -42,6 +42,15 @@ pub(crate) fn compile(
     let (packed, warnings) = run(&project, &shaders, &ledgers, progress, |_, packed| Ok(packed))?;
     let Packed { table, structs, origins } = packed;
 
+    let (bytes, rust) = rayon::join(|| table.to_bytes(), || generate(&project, &table, &structs));
+    let rust = rust?;
+    let compiled =
+        Compiled { table: bytes, rust, records: project.records, warnings, structs, origins };
+    cache.save(digest, &compiled, ledgers);
+    Ok(compiled)
+}
+
+fn generate(project: &Project, table: &Table, structs: &[StructLayout]) -> Result<String, Error> {
     let manifest = &project.manifest;
     let in_library =
         |name: &String, span| Some((name.clone(), manifest.library_path(span)?.to_owned()));
@@ -49,22 +58,30 @@ pub(crate) fn compile(
         manifest.shared_features.iter().filter_map(|(name, spec)| in_library(name, spec.span));
     let groups =
         manifest.groups.iter().filter_map(|(name, spec)| in_library(name, spec.module.span));
+    let keys = manifest.library_shaders.iter().filter_map(|shader| {
+        // This manifest may hide a library's feature behind one of its own.
+        let is_ours = |spec: &&FeatureSpec| {
+            manifest
+                .shared_features
+                .get(&spec.feature.name)
+                .is_some_and(|ours| ours.span == spec.span)
+        };
+        let shared = shader.features.iter().filter(is_ours).map(|spec| &spec.feature).collect();
+        let module = manifest.library_path(shader.name.span)?;
+        Some(emit::LibraryKey { module, shader: &shader.name.value, shared })
+    });
     let input = emit::Input {
-        table: &table,
-        structs: &structs,
+        table,
+        structs,
         records: &project.records,
         library_features: &BTreeMap::from_iter(features),
         library_groups: &BTreeMap::from_iter(groups),
+        library_keys: &Vec::from_iter(keys),
     };
-    let (bytes, rust) = rayon::join(|| table.to_bytes(), || emit::rust(&input));
-    let rust = rust.map_err(|cause| {
+    emit::rust(&input).map_err(|cause| {
         let manifest = project.sources.get(manifest.own().manifest).display_path();
         Error::plain(format!("in `{manifest}`: {cause}"))
-    })?;
-    let compiled =
-        Compiled { table: bytes, rust, records: project.records, warnings, structs, origins };
-    cache.save(digest, &compiled, ledgers);
-    Ok(compiled)
+    })
 }
 
 /// Composes, checks and packs `shaders`: each an index into the manifest's, with a key if only

@@ -1,6 +1,6 @@
 //! Everything that the generated Rust is made from.
 
-use drift_types::table::Table;
+use drift_types::table::{Feature, Table};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -22,6 +22,16 @@ pub(crate) struct Input<'a> {
     pub library_features: &'a BTreeMap<String, String>,
     /// The same for named groups.
     pub library_groups: &'a BTreeMap<String, String>,
+    pub library_keys: &'a [LibraryKey<'a>],
+}
+
+/// The key of a library's shader.
+pub(crate) struct LibraryKey<'a> {
+    /// The module that holds the library's generated Rust.
+    pub module: &'a str,
+    pub shader: &'a str,
+    /// Those of its features that are this manifest's shared features too.
+    pub shared: Vec<&'a Feature>,
 }
 
 /// A WGSL struct as naga lays it out.

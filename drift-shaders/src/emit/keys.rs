@@ -1,6 +1,6 @@
 //! Each shader's key, the enums of its features, and the conversions between keys.
 
-use super::names::{Scope, camel, code, quote, shouty, snake};
+use super::names::{Scope, camel, code, path, quote, shouty, snake};
 use super::{File, ITEM, emit};
 use drift_types::table::{Feature, Shader, Values};
 use std::collections::BTreeMap;
@@ -11,8 +11,8 @@ const DERIVE: &str = "#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, 
 const KEY_METHODS: &[&str] =
     &["clone", "default", "from", "from_str", "into", "new", "to_string", "try_with", "variant"];
 
-fn key_name(shader: &Shader) -> String {
-    camel(&format!("{}_key", shader.name))
+fn key_name(shader: &str) -> String {
+    camel(&format!("{shader}_key"))
 }
 
 fn static_name(shader: &Shader) -> String {
@@ -86,7 +86,7 @@ impl File<'_> {
     }
 
     pub(super) fn key(&mut self, shader: &Shader) -> Result<(), String> {
-        let (name, key, constant) = (&shader.name, key_name(shader), static_name(shader));
+        let (name, key, constant) = (&shader.name, key_name(&shader.name), static_name(shader));
         self.values.claim(&constant, format!("the shader `{name}`"))?;
         self.types.claim(&key, format!("the key of the shader `{name}`"))?;
         for feature in &shader.features.features {
@@ -170,21 +170,25 @@ impl ::core::str::FromStr for {key} {{
         Ok(())
     }
 
-    /// `From` between the keys of each two shaders that share a feature.
+    /// `From` between the keys of each two shaders that share a feature. One of the two may be a
+    /// library's.
     pub(super) fn conversions(&mut self) {
-        let shaders = &self.input.table.shaders;
-        for (from, to) in shaders.iter().flat_map(|from| shaders.iter().map(move |to| (from, to))) {
-            let in_both = |feature: &&Feature| {
-                let other = from.features.feature(&feature.name);
-                feature.shared && other.is_some_and(|other| other.shared)
-            };
-            let copy =
-                |feature: &Feature| format!(".{}(key.{}())", setter(feature), getter(feature));
-            let copies = String::from_iter(to.features.features.iter().filter(in_both).map(copy));
-            if from.name == to.name || copies.is_empty() {
+        let own = self.input.table.shaders.iter().map(|shader| {
+            let shared = shader.features.features.iter().filter(|feature| feature.shared);
+            (key_name(&shader.name), Vec::from_iter(shared), true)
+        });
+        let foreign = self.input.library_keys.iter().map(|key| {
+            (format!("{}::{}", path(key.module), key_name(key.shader)), key.shared.clone(), false)
+        });
+        let keys = Vec::from_iter(own.chain(foreign));
+        let pairs = keys.iter().flat_map(|from| keys.iter().map(move |to| (from, to)));
+        for ((from, theirs, from_is_own), (to, ours, to_is_own)) in pairs {
+            let in_both = ours.iter().filter(|f| theirs.iter().any(|other| other.name == f.name));
+            let copies = in_both.map(|f| format!(".{}(key.{}())", setter(f), getter(f)));
+            let copies = String::from_iter(copies);
+            if from == to || copies.is_empty() || !(*from_is_own || *to_is_own) {
                 continue;
             }
-            let (from, to) = (key_name(from), key_name(to));
             emit!(
                 self.out,
                 "

@@ -34,6 +34,7 @@ fn generate(table: &Table, from_library: &[&str]) -> Result<String, String> {
         records: "",
         library_features: libraries,
         library_groups: libraries,
+        library_keys: &[],
     })
 }
 

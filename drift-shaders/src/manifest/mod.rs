@@ -34,6 +34,8 @@ pub(crate) struct Manifest {
     pub groups: BTreeMap<String, GroupSpec>,
     /// Its own shaders, sorted by name.
     pub shaders: Vec<ShaderSpec>,
+    /// The shaders of the libraries that it names itself.
+    pub library_shaders: Vec<ShaderSpec>,
     /// The features and defines of single shaders, here and in libraries. In any other shader
     /// they are off.
     pub private_names: Vec<String>,

@@ -171,6 +171,7 @@ impl Manifest {
                 self.packages.push(package.clone());
             }
         }
+        self.library_shaders.extend(library.shaders.iter().cloned());
         self.private_names.extend(library.private_names.iter().cloned());
         self.private_names.sort();
         self.private_names.dedup();
