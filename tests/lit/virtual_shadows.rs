@@ -291,6 +291,15 @@ fn a_still_scene_settles_on_what_rays_see() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn gl_draws_them_too() {
+    let gl = Gpu::open(wgpu::Backends::GL, wgpu::Limits::downlevel_defaults());
+    let mut yard = Yard::new(&gl, SETTINGS, 1);
+    let pixels = yard.settle();
+    assert_eq!(yard.faults(&pixels, sharp), [0, 0]);
+}
+
 #[test]
 fn the_level_follows_the_pixel_and_the_bias() {
     let blurred = [-1.0, 0.0, 1.0].map(|lod_bias| {

@@ -80,3 +80,20 @@ fn a_layout_of_your_own_replaces_the_reflected_one() {
     assert_color(canvas.draw(paint.get(key).unwrap().ready().unwrap()), expected(key));
     assert!(matches!(paint.get(key.with_textured(true)), Ok(drift_runtime::Status::Failed(_))));
 }
+
+#[test]
+fn only_the_features_that_split_a_group_change_its_layout() {
+    let split = "[shaders.paint]\nsplit = { 1 = ['TEXTURED'] }";
+    let shader = table_edited(&[("drift.toml", "[shaders.paint]", split)]).shader("paint").unwrap();
+    let compiler = waiting(gpu());
+    let (mut canvas, paint) =
+        (Canvas::new(gpu(), &compiler), compiler.render(&shader, paint_state()));
+    let keys = ["TINTED", "INSTANCED", "TEXTURED"].map(|key| shader.parse_key(key).unwrap());
+    let [tinted, instanced, textured] = keys.map(|key| paint.layout(key, 1).unwrap());
+    assert!(tinted == instanced && tinted != textured);
+
+    let group = UntypedGroup::new(1).with("tint", canvas.tint.as_entire_binding());
+    assert_says(paint.bind_group(keys[2], &group).unwrap_err(), &["`picture", "is missing"]);
+    canvas.groups[1] = paint.bind_group(keys[0], &group).unwrap();
+    assert_color(canvas.draw(paint.wait(keys[0]).unwrap()), expected("TINTED".parse().unwrap()));
+}

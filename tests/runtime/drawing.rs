@@ -121,3 +121,26 @@ fn a_state_that_does_not_suit_is_refused_before_any_compile() {
     assert_says(refusal(fill.with_override("start", f64::NAN)), &["`start` is NaN"]);
     assert_eq!(compiler.stats().compiled + compiler.stats().failed, 0);
 }
+
+#[test]
+fn a_shader_that_supplies_the_bits_has_a_stand_in_with_no_group() {
+    let table = table_edited(&[
+        (
+            "drift.toml",
+            "features.HALVED = {}",
+            "features.HALVED = { dynamic = true }\ndynamic_bits = 'frame::bits'",
+        ),
+        ("frame.wgsl", "fn shaded", "fn bits() -> u32 { return u32(view.color.a); }\nfn shaded"),
+        ("wash.wgsl", "#ifdef HALVED", "if #{HALVED} {"),
+        ("wash.wgsl", "#else", "}"),
+        ("wash.wgsl", "#endif", ""),
+    ]);
+    let (compiler, shader) = (stepping(gpu()), table.shader("wash").unwrap());
+    let (wash, halved) =
+        (compiler.render(&shader, wash_state()), shader.parse_key("HALVED").unwrap());
+    assert_eq!(shader.variant(halved).unwrap().dynamic_bits(), COLOR.w as u32);
+    wash.warm_stand_ins([halved]).unwrap().wait();
+    let pick = wash.get(halved).unwrap().ready().unwrap();
+    assert_eq!((pick.source(), pick.stand_in_group()), (Source::StandIn, None));
+    assert_color(Canvas::new(gpu(), &compiler).draw(pick), (COLOR * 0.5).with_w(1.0));
+}

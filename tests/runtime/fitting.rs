@@ -1,9 +1,9 @@
 //! Devices with too little room.
 
 use crate::canvas::*;
-use crate::shaders::{COUNT, CountKey, PAINT, PaintKey, Shade, WASH, WashKey};
+use crate::shaders::{self, COUNT, CountKey, PAINT, PaintKey, Shade, WASH, WashKey};
 use crate::support::{Gpu, gpu};
-use drift_runtime::{ComputeState, Source};
+use drift_runtime::{Compiler, ComputeState, Source};
 
 const TABLE: PaintKey = PaintKey::new().with_shade(Shade::Table);
 
@@ -48,4 +48,28 @@ fn with_no_group_to_spare_there_is_no_stand_in_but_the_variant_draws() {
     let pick = canvas.paint.get(TABLE).unwrap().ready().unwrap();
     assert_eq!(pick.source(), Source::Variant);
     assert_color(canvas.draw(pick), expected(TABLE));
+}
+
+#[test]
+fn tables_that_are_named_together_step_down_together() {
+    let limits = wgpu::Limits {
+        max_storage_buffers_per_shader_stage: 1,
+        max_storage_buffers_in_vertex_stage: 1,
+        max_storage_buffers_in_fragment_stage: 1,
+        ..wgpu::Limits::default()
+    };
+    let small = Gpu::open(wgpu::Backends::NOOP, limits);
+    let second_buffer = "@group(0) @binding(2) var<storage> more: f32;\n@group(0) @binding(1)";
+    let greedy = table_edited(&[("frame.wgsl", "@group(0) @binding(1)", second_buffer)]);
+    let wash = greedy.shader("wash").unwrap();
+    let builder = || Compiler::builder(&small.adapter, &small.device).with_table(&shaders::TABLE);
+
+    let late = builder().build();
+    assert_eq!(late.fit(&PAINT, TABLE), Ok(TABLE));
+    let refusal = late.render(&wash, wash_state()).wait(Default::default()).unwrap_err();
+    assert_says(refusal, &["is 1 and it needs 2", "with_table"]);
+
+    let together = builder().with_table(&greedy).build();
+    assert_eq!(together.fit(&PAINT, TABLE), Ok(TABLE.with_shade(Shade::Flat)));
+    assert!(together.render(&wash, wash_state()).wait(Default::default()).is_ok());
 }
