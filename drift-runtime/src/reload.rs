@@ -4,9 +4,9 @@ use crate::device::fit::Fit;
 use crate::schedule::Priority;
 use crate::table::{Contents, ShaderRef};
 use crate::{Compiler, Error, Table, Warmup, lock};
-use drift_types::reflect::{EntryPoint, Resource};
-use drift_types::table::{self as stored, GroupLayout, LayoutEntry};
-use std::collections::{BTreeMap, BTreeSet};
+use drift_types::reflect::{Binding, EntryPoint, Resource};
+use drift_types::table::{Group, GroupLayout, LayoutEntry};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -70,14 +70,10 @@ fn compare(fit: &Fit, old: &Arc<Contents>, new: &Arc<Contents>) -> Result<(), St
         }
         compare_entry_points(&shader, &edited)
             .and_then(|()| compare_layouts(fit, &shader, &edited))
+            .and_then(|()| compare_buffers(&shader, &edited))
             .map_err(|cause| format!("in shader `{name}`, {cause}"))?;
     }
-    let (before, after) = (buffer_structs(&old.table), buffer_structs(&new.table));
-    match after.iter().find(|(name, forms)| before.get(*name).is_some_and(|b| !forms.is_subset(b)))
-    {
-        Some((name, _)) => Err(format!("the struct `{name}`, which a buffer holds, changed")),
-        None => Ok(()),
-    }
+    Ok(())
 }
 
 fn entry_points(shader: &ShaderRef) -> impl Iterator<Item = &EntryPoint> {
@@ -93,6 +89,9 @@ fn compare_entry_points(old: &ShaderRef, new: &ShaderRef) -> Result<(), String> 
         }
         if forms.iter().all(|other| other.workgroup_size != entry.workgroup_size) {
             return Err(format!("the workgroup size of `{}` changed", entry.name));
+        }
+        if forms.iter().all(|other| other.immediate_hash != entry.immediate_hash) {
+            return Err(format!("the immediates of `{}` changed", entry.name));
         }
     }
     Ok(())
@@ -140,33 +139,25 @@ fn compare_slot(before: Option<&GroupLayout>, after: &LayoutEntry) -> Result<(),
     }
 }
 
-/// Each struct that a uniform or storage buffer reaches, with the ways in which it is written.
-/// Reflection holds only sizes, and two members can swap places in a struct of the same size.
-fn buffer_structs(table: &stored::Table) -> BTreeMap<&str, BTreeSet<&str>> {
-    fn words(text: &str) -> impl Iterator<Item = &str> {
-        text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
-    }
-
-    let mut types = BTreeMap::<&str, BTreeSet<&str>>::new();
-    let mut reached = Vec::new();
-    for declaration in &table.declarations {
-        let head = declaration.split([':', '{']).next().unwrap_or_default();
-        match *Vec::from_iter(words(head)) {
-            ["struct" | "alias", name, ..] => {
-                _ = types.entry(name).or_default().insert(declaration)
-            }
-            ref head if head.windows(2).any(|w| matches!(w, ["var", "uniform" | "storage"])) => {
-                reached.extend(words(declaration).skip(head.len()));
-            }
-            _ => {}
+/// Each buffer that the new texts use must hold what the program already writes there.
+fn compare_buffers(old: &ShaderRef, new: &ShaderRef) -> Result<(), String> {
+    let in_groups = old.groups.iter().flat_map(|group| match *group {
+        Group::Named(named) => &old.table().groups[named as usize].forms[..],
+        Group::Own { .. } => &[],
+    });
+    let before =
+        in_groups.map(|(_, bindings)| bindings).chain(old.entries.iter().map(|e| &e.bindings));
+    let contents = |binding: &Binding| (binding.group, binding.binding, binding.layout_hash);
+    let before = before.flatten().map(|&at| contents(&old.table().bindings[at as usize]));
+    let before = BTreeSet::from_iter(before);
+    let after = new.entries.iter().flat_map(|entry| &entry.bindings);
+    match after
+        .map(|&at| &new.table().bindings[at as usize])
+        .find(|b| !before.contains(&contents(b)))
+    {
+        Some(Binding { name, wgsl_type, .. }) => {
+            Err(format!("the layout of `{wgsl_type}`, which the buffer `{name}` holds, changed"))
         }
+        None => Ok(()),
     }
-    let mut found = BTreeMap::new();
-    while let Some(word) = reached.pop() {
-        if let Some(forms) = types.remove(word) {
-            reached.extend(forms.iter().flat_map(|form| words(form)));
-            found.insert(word, forms);
-        }
-    }
-    found
 }

@@ -88,8 +88,8 @@ impl Warmup {
         self.wait_until(None)
     }
 
-    /// As [`Self::wait`], but gives up after `timeout`. With no workers, it overruns by the compile
-    /// that it has started.
+    /// As [`Self::wait`], but gives up after `timeout`. With no workers, it always starts one
+    /// compile, and overruns by the last that it starts.
     pub fn wait_timeout(&self, timeout: Duration) -> Progress {
         self.wait_until(Instant::now().checked_add(timeout))
     }
@@ -97,7 +97,10 @@ impl Warmup {
     fn wait_until(&self, deadline: Option<Instant>) -> Progress {
         let scheduler = &self.shared.scheduler;
         let compiles_here = self.shared.workers.count() == 0;
-        let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
+        // Even with no time, one compile starts, or a loop over this would never end.
+        let mut is_first = true;
+        let mut has_time =
+            || std::mem::take(&mut is_first) || deadline.is_none_or(|end| Instant::now() < end);
         for job in &self.jobs {
             let unmade = || !job.is_finished() && job.unchecked().is_none();
             while compiles_here && unmade() && has_time() && scheduler.run_next() {}

@@ -91,6 +91,8 @@ pub struct EntryPoint {
     pub workgroup_bytes: u32,
     /// Bytes of `var<immediate>` that it uses.
     pub immediate_bytes: u32,
+    /// As [`Binding::layout_hash`], for that variable.
+    pub immediate_hash: u32,
     /// What the device must support, sorted, as the names of flags in `wgpu::Features` or in
     /// `wgpu::DownlevelFlags`.
     pub requires: Vec<String>,
@@ -190,6 +192,8 @@ pub struct Binding {
     pub count: Option<u32>,
     /// Stages that the manifest makes it visible to, whether they use it or not.
     pub stated_visibility: Stages,
+    /// For a buffer, a hash of the name, type and offset of all that it holds. Otherwise 0.
+    pub layout_hash: u32,
 }
 
 /// The kind of a bound resource.
@@ -308,6 +312,7 @@ pub mod new {
             builtin_varyings: 0,
             workgroup_bytes: 0,
             immediate_bytes: 0,
+            immediate_hash: 0,
             requires: Vec::new(),
         }
     }
@@ -329,6 +334,7 @@ pub mod new {
             resource,
             count: None,
             stated_visibility: Stages::default(),
+            layout_hash: 0,
         }
     }
 }

@@ -253,3 +253,19 @@ fn the_stand_in_takes_the_group_after_the_last() {
     );
     assert_eq!(slots(&table, ""), ["2.0 out c"]);
 }
+
+#[test]
+fn a_layouts_hash_follows_what_the_host_can_tell() {
+    let hashes = |types: &str| {
+        let uses =
+            "@group(0) @binding(0) var<storage> s: T; var<immediate> i: T; MAIN { _ = s; _ = i; }";
+        let table = tree(&format!("{types}\n{uses}")).table();
+        assert_eq!(table.bindings[0].layout_hash, table.entry_points[0].immediate_hash);
+        table.bindings[0].layout_hash
+    };
+    let first = hashes("struct T { a: f32, b: f32 }");
+    assert_eq!(first, hashes("alias F = f32; struct Other { a: F, b: F } alias T = Other;"));
+    for members in ["b: f32, a: f32", "a: u32, b: f32", "@size(8) a: f32, b: f32"] {
+        assert_ne!(first, hashes(&format!("struct T {{ {members} }}")));
+    }
+}

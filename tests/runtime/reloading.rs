@@ -81,3 +81,51 @@ fn members_that_change_places_need_new_rust_too() {
     let (before, after) = (view("color: vec4f, fog: vec4f"), view("fog: vec4f, color: vec4f"));
     assert_says(waiting(gpu()).reload(&before, &after).unwrap_err(), &["View", "changed"]);
 }
+
+#[test]
+fn so_does_any_change_to_what_a_buffer_or_the_immediates_hold() {
+    let view = |len| {
+        let members = format!(
+            "before: array<vec4f, LEN>, color: vec4f }}\nconst LEN = {len};\nstruct Spare {{ a: f32"
+        );
+        table_edited(&[("frame.wgsl", "color: vec4f", &members)])
+    };
+    let immediates = |members| {
+        let declared = format!("struct Now {{ {members} }}\nvar<immediate> now: Now;\n@fragment");
+        table_edited(&[
+            ("paint.wgsl", "@fragment", &declared),
+            ("paint.wgsl", "* in.fade", "* in.fade * now.gain"),
+        ])
+    };
+    let integers = [
+        ("paint.wgsl", "tint: vec4f", "tint: vec4u"),
+        ("paint.wgsl", "tint.rgb", "vec3f(tint.rgb)"),
+    ];
+    for (before, after, cause) in [
+        (view(4), view(2), "the buffer `view`"),
+        (table_edited(&[]), table_edited(&integers), "the buffer `tint`"),
+        (
+            immediates("gain: f32, lift: f32"),
+            immediates("lift: f32, gain: f32"),
+            "the immediates of `fragment`",
+        ),
+    ] {
+        assert_says(waiting(gpu()).reload(&before, &after).unwrap_err(), &[cause]);
+    }
+}
+
+#[test]
+fn a_stand_in_goes_on_drawing_through_a_reload() {
+    let compiler = stepping(gpu());
+    let canvas = Canvas::new(gpu(), &compiler);
+    let warmup = canvas.paint.warm_stand_ins([TINTED]).unwrap();
+    assert!(
+        warmup.wait_timeout(std::time::Duration::ZERO).is_finished(),
+        "one compile always starts"
+    );
+    let edited = table_edited(&[("paint.wgsl", "color *= tint.rgb", "color = tint.rgb")]);
+    compiler.reload(&TABLE, &edited).unwrap();
+    let pick = canvas.paint.get_with(TINTED, Policy::Substitute).unwrap().ready().unwrap();
+    assert_eq!(pick.source(), Source::StandIn);
+    assert_color(canvas.draw(pick), expected(TINTED));
+}

@@ -14,7 +14,7 @@ fn stand_ins_come_first_and_progress_counts_them() {
     let compiler = stepping(gpu());
     let paint = compiler.render(&PAINT, paint_state());
     let warmup = paint.warm(KEYS).unwrap();
-    assert_eq!(warmup.wait_timeout(Duration::ZERO).fraction(), 0.0);
+    assert_eq!(warmup.progress().fraction(), 0.0);
     (0..2).for_each(|_| compiler.begin_frame());
     assert_eq!((warmup.progress().fraction(), compiler.ready().progress().total), (0.4, 3));
     for key in KEYS {

@@ -172,7 +172,7 @@ impl<K: Key, P> Pipelines<K, P> {
 
         let mut pick = first.last_good().map(|old| Pick::new(old, None, Source::Outdated));
         if pick.is_none() && policy == Policy::Substitute {
-            pick = self.stand_in(entry, Source::StandIn).or_else(|| self.fall_back(fallback?));
+            pick = self.stand_in(first, Source::StandIn).or_else(|| self.fall_back(fallback?));
         }
         scheduler.request(&entry.variant, Priority::Frame);
         let counter = if pick.is_some() { &shared.substituted } else { &shared.skipped };
@@ -184,10 +184,13 @@ impl<K: Key, P> Pipelines<K, P> {
         })
     }
 
-    fn stand_in<'a>(&self, entry: &'a Entry, source: Source) -> Option<Pick<'a, P>> {
-        let stand_in = entry.stand_in.as_ref()?;
-        self.shared.scheduler.request(&stand_in.job, Priority::FrameStandIn);
-        Some(Pick::new(stand_in.job.ready()?, stand_in.row.as_ref(), source))
+    /// After a reload, an earlier stand-in serves until the newest is ready.
+    fn stand_in<'a>(&self, first: &'a Entry, source: Source) -> Option<Pick<'a, P>> {
+        let newest = first.newest().stand_in.as_ref()?;
+        self.shared.scheduler.request(&newest.job, Priority::FrameStandIn);
+        let stand_ins = first.versions().filter_map(|entry| entry.stand_in.as_ref());
+        let (pipeline, last) = stand_ins.filter_map(|s| Some((s.job.ready()?, s))).last()?;
+        Some(Pick::new(pipeline, last.row.as_ref(), source))
     }
 
     fn fall_back<'a>(&self, fallback: &'a Entry) -> Option<Pick<'a, P>> {
@@ -196,7 +199,7 @@ impl<K: Key, P> Pipelines<K, P> {
         self.shared.scheduler.request(&newest.variant, Priority::FrameStandIn);
         match fallback.last_good() {
             Some(pipeline) => Some(Pick::new(pipeline, None, Source::Fallback)),
-            None => self.stand_in(newest, Source::Fallback),
+            None => self.stand_in(fallback, Source::Fallback),
         }
     }
 

@@ -18,6 +18,7 @@ use naga::valid::{Capabilities, FunctionInfo, ModuleInfo};
 use naga::{
     AddressSpace, ArraySize, Handle, ImageClass, ScalarKind, StorageAccess, Type, TypeInner,
 };
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -188,7 +189,33 @@ impl Lowered<'_> {
         let mut binding =
             new::binding(place.group, place.binding, node.written_name().into(), resource);
         (binding.wgsl_type, binding.count) = (self.type_name(variable.ty), count);
+        if let Resource::Buffer { .. } = binding.resource {
+            binding.layout_hash = self.layout_hash(ty, &mut FxHashMap::default());
+        }
         Ok(Facts::Binding { binding, structs })
+    }
+
+    /// The names of types play no part, since the host cannot tell them.
+    fn layout_hash(&self, ty: Handle<Type>, known: &mut FxHashMap<Handle<Type>, u32>) -> u32 {
+        if let Some(&hash) = known.get(&ty) {
+            return hash;
+        }
+        let mut text = String::new();
+        match self.module.types[ty].inner {
+            TypeInner::Array { base, size, stride } => {
+                let len = if let ArraySize::Constant(len) = size { len.get() } else { 0 };
+                text = format!("[{} {len} {stride}]", self.layout_hash(base, known));
+            }
+            TypeInner::Struct { ref members, span } => {
+                for naga::StructMember { name, ty, offset, .. } in members {
+                    let name = name.as_deref().unwrap_or_default();
+                    text += &format!("{name} {offset} {},", self.layout_hash(*ty, known));
+                }
+                text += &span.to_string();
+            }
+            ref plain => _ = self.module.to_ctx().write_type_inner(plain, &mut text),
+        }
+        *known.entry(ty).or_insert(xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as u32)
     }
 
     /// The layout of a type, if it is written out in no more than `budget` members. Each struct in
@@ -301,6 +328,11 @@ impl Lowered<'_> {
         let (module, entry_point) = (&self.module, &self.module.entry_points[index]);
         let uses = info.get_entry_point(index);
         found.immediate_bytes = bytes_in(module, uses, AddressSpace::Immediate, 4);
+        for (handle, variable) in module.global_variables.iter() {
+            if variable.space == AddressSpace::Immediate && !uses[handle].is_empty() {
+                found.immediate_hash = self.layout_hash(variable.ty, &mut FxHashMap::default());
+            }
+        }
         if found.stage != Stage::Compute {
             return;
         }
