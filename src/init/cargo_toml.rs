@@ -15,12 +15,14 @@ pub enum Origin {
 pub(super) struct Update {
     /// `None` if nothing was missing.
     pub text: Option<String>,
+    /// The path of the crate's build script, unless it has turned that off.
+    pub build_script: Option<String>,
     pub advice: Vec<String>,
 }
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Cargo leaves build scripts and their dependencies unoptimised, which makes naga ten times slower.
+/// Cargo leaves build scripts and their dependencies unoptimised, which makes drift seven times slower.
 const PROFILES: [&[&str]; 2] =
     [&["profile", "dev", "build-override"], &["profile", "release", "build-override"]];
 
@@ -86,9 +88,9 @@ pub(super) fn update(dir: &Path, origin: &Origin, with_program: bool) -> Result<
     }
     let mut advice = Vec::new();
     match workspace.filter(|_| !document.contains_key("workspace")) {
-        None => lines.extend(PROFILES.map(|profile| (profile, "opt-level", value(2)))),
+        None => lines.extend(PROFILES.map(|profile| (profile, "opt-level", value(1)))),
         Some(root) => advice.push(format!(
-            "to do: in {}, set `opt-level = 2` under [profile.dev.build-override] and [profile.release.build-override]\n",
+            "to do: in {}, set `opt-level = 1` under [profile.dev.build-override] and [profile.release.build-override]\n",
             root.display()
         )),
     }
@@ -101,12 +103,22 @@ pub(super) fn update(dir: &Path, origin: &Origin, with_program: bool) -> Result<
         table.entry(key).or_insert(item);
     }
 
+    if !document["dev-dependencies"]["drift-shaders"].to_string().contains("snapshot") {
+        advice.push(
+            "to do: give drift-shaders the feature \"snapshot\" under [dev-dependencies]\n".into(),
+        );
+    }
+    let build_script = match document["package"].get("build") {
+        Some(off) if off.as_bool() == Some(false) => None,
+        stated => Some(stated.and_then(Item::as_str).unwrap_or("build.rs").to_owned()),
+    };
+
     let mut text = document.to_string();
     let is_changed = old.is_none() || text != before;
     if old.is_some_and(|old| old.contains("\r\n")) {
         text = text.replace("\r\n", "\n").replace('\n', "\r\n");
     }
-    Ok(Update { text: is_changed.then_some(text), advice })
+    Ok(Update { text: is_changed.then_some(text), build_script, advice })
 }
 
 fn table_at<'a>(document: &'a mut DocumentMut, path: &[&str]) -> Option<&'a mut dyn TableLike> {

@@ -57,7 +57,8 @@ pub fn init(dir: &Path, origin: &Origin) -> Result<String, Failure> {
         site.account += "created shaders/records.wgsl\n";
         site.add(".gitignore", "/target\n/sky.png\n*.snap.new\n")?;
     } else {
-        site.add_to_crate(has(MANIFEST.0))?;
+        site.add_shaders(!has_shaders)?;
+        site.add_build_script(cargo_toml.build_script.as_deref())?;
     }
 
     site.add(TEST.0, TEST.1)?;
@@ -102,25 +103,38 @@ impl Site<'_> {
     }
 
     /// The crate has no module for the starter's record, so its struct is written in WGSL.
-    fn add_to_crate(&mut self, has_manifest: bool) -> Result<(), Failure> {
-        let sections =
-            MANIFEST.1.split_inclusive("\n\n").filter(|section| !section.contains("[records]"));
-        self.add(MANIFEST.0, &sections.collect::<String>())?;
-        if !has_manifest {
+    fn add_shaders(&mut self, with_starter: bool) -> Result<(), Failure> {
+        let is_kept = |section: &&str| {
+            !section.contains("[records]") && (with_starter || !section.contains("[shaders."))
+        };
+        self.add(
+            MANIFEST.0,
+            &String::from_iter(MANIFEST.1.split_inclusive("\n\n").filter(is_kept)),
+        )?;
+        if with_starter {
             let own_struct = "\nstruct Sky {\n    haze: f32,\n    color: vec3f,\n}";
             self.add(SKY.0, &SKY.1.replace("#import records::Sky", own_struct))?;
             self.add(NOISE.0, NOISE.1)?;
         }
+        Ok(())
+    }
+
+    fn add_build_script(&mut self, path: Option<&str>) -> Result<(), Failure> {
+        let Some(path) = path else {
+            self.account +=
+                "to do: remove `build = false`, or check in what `drift build` writes\n";
+            return Ok(());
+        };
         let about = PROGRAM[0].1.lines().next().unwrap_or_default();
         self.add(
-            "build.rs",
+            path,
             &format!("{about}\n\nfn main() -> std::process::ExitCode {{\n    {PLAIN_BUILD}\n}}\n"),
         )?;
-        if !std::fs::read_to_string(self.path("build.rs"))
+        if !std::fs::read_to_string(self.path(path))
             .is_ok_and(|text| text.contains("drift_shaders"))
         {
             self.account += &format!(
-                "to do: end `main` in build.rs with `{PLAIN_BUILD}`, which gives an `ExitCode`\n"
+                "to do: end `main` in {path} with `{PLAIN_BUILD}`, which gives an `ExitCode`\n"
             );
         }
         Ok(())

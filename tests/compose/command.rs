@@ -188,3 +188,15 @@ fn init_adds_what_a_crate_lacks_and_overwrites_nothing() {
     let again = init().stdout;
     assert!(!again.contains("created") && !again.contains("updated"), "{again}");
 }
+
+#[test]
+fn init_fits_a_crate_that_has_its_own_script_shaders_and_dependency() {
+    let tree = tree(
+        "-- shaders/noise.wgsl\nfn mine() {}\n-- Cargo.toml\npackage = { name = 'game', build = 'tools/build.rs' }
+        dev-dependencies.drift-shaders = '0.1'",
+    );
+    std::fs::remove_file(tree.path("drift.toml")).unwrap();
+    let said = drift(tree.dir(), &["init", "."]).stdout;
+    assert_says(&said, &["created tools/build.rs", "the feature \"snapshot\""]);
+    assert!(tree.table().shaders.is_empty() && !tree.path("build.rs").exists());
+}
