@@ -132,7 +132,8 @@ fn report_failures(jobs: &[Job<'_>], verdicts: &Verdicts, report: &mut Report) {
                 users.entry(unit.id).or_insert((unit, Vec::new())).1.push(composed.index);
             }
         }
-        for (unit, users) in users.into_values().filter(|(unit, _)| !verdicts.passes(unit)) {
+        users.retain(|_, (unit, _)| !verdicts.passes(unit));
+        for (unit, users) in users.values() {
             let mut faults = verdicts.faults(unit);
             // The packer leaves out a text that fails, so that must never happen in silence.
             if faults.is_empty() {
@@ -142,6 +143,11 @@ fn report_failures(jobs: &[Job<'_>], verdicts: &Verdicts, report: &mut Report) {
                 faults.push(Fault::at(*span, message));
             }
             faults.iter().for_each(|fault| report.errors.add(fault, index, users.iter().copied()));
+        }
+        for (unit, users) in users.values() {
+            for node in verdicts.at_fault(unit) {
+                report.errors.may_hide(&node.parsed, index, users);
+            }
         }
     }
 }

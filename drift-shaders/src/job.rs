@@ -7,7 +7,7 @@ use crate::progress::Progress;
 use crate::project::Project;
 use crate::variants;
 use drift_types::table::Key;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
@@ -122,10 +122,25 @@ impl<'a> Plan<'a> {
             }
             let composer = Composer::new(workshop, &plan.switches, root, Role::Group, None);
             for &key in &plan.keys {
-                let unit = composer.compose(Choice { key, is_stand_in: false });
+                let unit = composer.compose(Choice::variant(key));
                 files.extend(unit.nodes.iter().map(|node| node.parsed.name.span.file));
             }
         }
+    }
+
+    fn stand_ins(&self) -> Vec<Choice> {
+        let set = &self.switches.set;
+        // For each stand-in: one of its variants, and the bits in which the others differ from it.
+        let mut served = BTreeMap::<Key, (Key, Key)>::new();
+        for &key in self.keys.iter().filter(|_| !self.stand_in_keys.is_empty()) {
+            let (first, varying) = served.entry(set.stand_in_key(key)).or_insert((key, 0));
+            *varying |= *first ^ key;
+        }
+        let choices = served.into_iter().map(|(key, (first, varying))| {
+            let live = set.mask(|f| f.dynamic && (f.is_override || f.mask() & varying != 0));
+            Choice { key, is_stand_in: true, live, fixed: first & !key & !live }
+        });
+        choices.collect()
     }
 
     pub fn compose(&'a self, workshop: &'a Workshop<'a>, progress: &Progress) -> Job<'a> {
@@ -133,12 +148,8 @@ impl<'a> Plan<'a> {
             Composer::new(workshop, &self.switches, root, role, self.generated)
         });
         let composers: Vec<_> = composers.collect();
-        let choices =
-            |keys: &'a [Key], is_stand_in| keys.iter().map(move |&key| Choice { key, is_stand_in });
-        let choices: Vec<_> = choices(&self.keys, false)
-            .chain(choices(&self.stand_in_keys, true))
-            .enumerate()
-            .collect();
+        let variants = self.keys.iter().map(|&key| Choice::variant(key));
+        let choices = Vec::from_iter(variants.chain(self.stand_ins()).enumerate());
         let composed = progress.map(
             &format!("composing {}", self.name.value),
             &choices,

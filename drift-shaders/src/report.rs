@@ -3,6 +3,7 @@
 use crate::diagnostic::{Fault, FileId, Span};
 use crate::job::{Job, Subject};
 use crate::project::Project;
+use crate::syntax::Declaration;
 use crate::variants::Space;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
@@ -15,6 +16,8 @@ struct Finding {
     fault: Fault,
     /// For each job, by index, those of its [`Job::composed`] that have it.
     found_in: BTreeMap<usize, FixedBitSet>,
+    /// Likewise those that have its code, in a declaration with some fault that may hide it.
+    unsure_in: BTreeMap<usize, FixedBitSet>,
 }
 
 /// Faults by their place and message.
@@ -34,8 +37,11 @@ impl Findings {
 
     fn entry(&mut self, fault: &Fault) -> &mut Finding {
         let finding = self.0.entry((fault.span, fault.message.clone()));
-        let finding =
-            finding.or_insert_with(|| Finding { fault: fault.clone(), found_in: BTreeMap::new() });
+        let finding = finding.or_insert_with(|| Finding {
+            fault: fault.clone(),
+            found_in: BTreeMap::new(),
+            unsure_in: BTreeMap::new(),
+        });
         // Its notes may differ between variants, and which come first must not matter.
         if *fault < finding.fault {
             finding.fault = fault.clone();
@@ -56,14 +62,32 @@ impl Findings {
         indices.into_iter().for_each(|index| found.grow_and_insert(index));
     }
 
+    /// Notes that these variants have a fault in `declaration`, so that their lacking another
+    /// fault there tells nothing.
+    pub fn may_hide(&mut self, declaration: &Declaration, job: usize, indices: &[usize]) {
+        let whole = declaration.span();
+        let inside = self.0.range_mut((Some(Span { end: 0, ..whole }), String::new())..);
+        let inside = inside.map_while(|((span, _), finding)| {
+            span.filter(|&s| whole.contains(s)).zip(Some(finding))
+        });
+        for (_, finding) in inside.filter(|(span, finding)| {
+            finding.fault.can_be_hidden && declaration.has_token_at(*span)
+        }) {
+            let unsure = finding.unsure_in.entry(job).or_default();
+            indices.iter().for_each(|&index| unsure.grow_and_insert(index));
+        }
+    }
+
     /// Each fault, with notes on the variants that have it. `verb` is what they do: "fails".
     pub fn explain(self, verb: &str, jobs: &[Job<'_>], project: &Project) -> Vec<Fault> {
         let (mut conditions, mut chains) = (FxHashMap::default(), FxHashMap::default());
-        let explain = |Finding { mut fault, found_in }| {
+        let explain = |Finding { mut fault, found_in, mut unsure_in }| {
             let mut rule = None;
             for (&job, found) in &found_in {
-                let known = conditions.entry((job, found.clone()));
-                let (note, way_out) = known.or_insert_with(|| condition(verb, &jobs[job], found));
+                let unsure = unsure_in.remove(&job).unwrap_or_default();
+                let known = conditions.entry((job, found.clone(), unsure.clone()));
+                let (note, way_out) =
+                    known.or_insert_with(|| condition(verb, &jobs[job], found, &unsure));
                 fault.notes.extend(note.clone());
                 rule = way_out.clone().filter(|_| found_in.len() == 1 && verb == "fails");
             }
@@ -95,7 +119,12 @@ impl Findings {
 
 /// Words for the variants among `found`, and a rule that would exclude them. Stand-ins are
 /// described only if no variant is there.
-fn condition(verb: &str, job: &Job<'_>, found: &FixedBitSet) -> (Option<String>, Option<String>) {
+fn condition(
+    verb: &str,
+    job: &Job<'_>,
+    found: &FixedBitSet,
+    unsure: &FixedBitSet,
+) -> (Option<String>, Option<String>) {
     let plan = job.plan;
     let is_stand_in = found.minimum() >= Some(plan.keys.len());
     let (keys, offset, noun) = match plan.subject {
@@ -106,8 +135,9 @@ fn condition(verb: &str, job: &Job<'_>, found: &FixedBitSet) -> (Option<String>,
     let space = Space::new(&plan.switches.set.features, keys);
     let has = |at: usize| found.contains(offset + at);
     let inside = space.subset(has);
-    let region = space.describe(&inside, &space.subset(|at| !has(at)));
-    let (name, count, total) = (&plan.name.value, inside.count_ones(..), keys.len());
+    let region =
+        space.describe(&inside, &space.subset(|at| !has(at) && !unsure.contains(offset + at)));
+    let (name, count, total) = (&plan.name.value, space.count(&region), keys.len());
     if plan.is_partial || total == 1 && !is_stand_in {
         return (None, None);
     }

@@ -63,14 +63,12 @@ impl Expand {
             let project = build.read(&mut Watched::default())?.parse();
             let (index, switches, key) = self.choose(&project).map_err(|faults| project.error(faults))?;
             let set = &switches.set;
-            let choice = match self.stand_in {
-                true => Choice { key: set.stand_in_key(key), is_stand_in: true },
-                false => Choice { key: set.variant_key(key), is_stand_in: false },
-            };
+            let wanted = if self.stand_in { set.stand_in_key(key) } else { set.variant_key(key) };
+            let is_wanted = |choice: Choice| (choice.key, choice.is_stand_in) == (wanted, self.stand_in);
             // The stand-in's group follows the last that any variant uses.
             let shaders = [(index, (!self.stand_in).then_some(key))];
             let (mut expanded, _) = run(&project, &shaders, &build.cache().ledgers(), &build.progress, |jobs, packed| {
-                let composed = jobs.last().and_then(|job| job.composed.iter().find(|c| c.choice == choice));
+                let composed = jobs.last().and_then(|job| job.composed.iter().find(|c| is_wanted(c.choice)));
                 let composed = composed.ok_or_else(|| {
                     Error::plain(format!("`{}` has no dynamic feature, and so no stand-in", self.shader))
                 })?;

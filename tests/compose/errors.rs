@@ -299,3 +299,41 @@ fn idle_features_and_rules_are_warned_of() {
     assert_eq!(Vec::from_iter(warnings), expected);
     assert!(output.warnings().iter().all(|warning| !warning.is_error()));
 }
+
+#[test]
+fn an_error_that_hides_another_is_no_part_of_its_condition() {
+    let tree = tree(
+        "MAIN {\n#if A\nlet x = foo;\n#endif\n#if B\nlet y: u32 = 2.5;\n#else\nlet z: u32 = 0.5;\n#endif\n}
+        -- features
+        A = {}
+        B = {}",
+    );
+    let expected = ["when A is on (2 of 4", "when B is on (2 of 4", "when B is off (2 of 4"];
+    assert_eq!(tree.errors().len(), 3);
+    tree.errors().iter().zip(expected).for_each(|(error, words)| assert_says(error, &[words]));
+}
+
+#[test]
+fn every_value_of_an_override_feature_must_give_a_pipeline() {
+    let with = |rule: &str| {
+        tree(&format!(
+            "OUT; MAIN {{\nif #{{N}} > 0u {{ out[0] = 12u / #{{N}}; }}\n}}\n-- features
+            N = {{ values = [2, 0], mode = 'override' }}\n{rule}"
+        ))
+    };
+    with("").refuses(&["main.wgsl:2:", "zero", "`N` is 0"]);
+    with("[[shaders.main.rules]]\nrequire = 'N != 0'\nreason = 'r'").compile();
+}
+
+#[test]
+fn a_fifth_group_and_an_unlisted_feature_are_warned_of() {
+    let tree = tree(
+        "@group(3) @binding(0) var<uniform> u: u32; MAIN { if #{A} { _ = u; } }
+        -- features
+        A = { dynamic = true }
+        [features]
+        SPARE = {}",
+    );
+    let warnings = tree.plain(format!("{:?}", tree.compile().warnings()));
+    assert_says(&warnings, &["more than the 4 bind groups", "`SPARE` changes nothing"]);
+}

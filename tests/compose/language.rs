@@ -458,3 +458,42 @@ fn the_words_of_wgpus_extensions_are_not_taken_for_names() {
     let requires = &table.entry_points[0].requires;
     assert_eq!(*requires, ["EXPERIMENTAL_COOPERATIVE_MATRIX", "EXPERIMENTAL_RAY_QUERY"]);
 }
+
+#[test]
+fn any_condition_or_switch_that_substitutions_decide_is_folded() {
+    let tree = tree(
+        "OUT; fn bump() -> bool { out[1]++; return true; }
+        MAIN {
+            if #{A} | (#{N} > 2) { out[0] += 1001u; }
+            if (#{N}u & 1u) != 0u { out[0] += 2001u; }
+            if #{N}.0 > 0.5 { out[0] += 4001u; }
+            if bump() && #{A} { out[0] += 8001u; } else { out[2] = 1u; }
+            switch #{N} { case 1, 2: { out[3] = 16001u; break; } case 3, default { out[3] = 5u; } }
+        }
+        -- features
+        A = {}
+        N = { values = [0, 1, 3] }",
+    );
+    tree.computes("", &[0, 1, 1, 5]).computes("N=1", &[6002, 1, 1, 16001]);
+    tree.computes("A,N=3", &[15004, 1, 0, 5]);
+    assert!(!tree.expand("").unwrap().contains("001u"));
+    tree.edit("main.wgsl", "#{N} > 2", "#{N} > 02");
+    tree.refuses(&["invalid numeric literal"]);
+}
+
+#[test]
+fn a_stand_in_knows_a_feature_that_the_rules_fix() {
+    let table = tree(
+        "#if B\nfn f() -> u32 { return 1u; }\n#endif\nOUT; MAIN { if #{A} { out[0] = f(); } }
+        -- features
+        A = { dynamic = true }
+        B = {}
+        [[shaders.main.rules]]
+        require = '!A || B'
+        reason = 'r'",
+    )
+    .table();
+    let shader = &table.shaders[0];
+    let reads = |key| table.wgsl(shader, shader.stand_in(key).unwrap().text).contains("read_A");
+    assert_eq!([reads(0b00), reads(0b10)], [false, true]);
+}

@@ -60,7 +60,7 @@ impl Composer<'_> {
         let document = &self.workshop.project.modules.get(file).document;
         let mentioned = root_defines.iter().filter(|(name, _)| document.mentions.contains(name));
         let defines = || mentioned.clone().map(|(name, value)| (*name, value.clone())).collect();
-        let choice = choice.seen_through(self.mask_of(file), self.dynamic);
+        let choice = choice.seen_through(self.mask_of(file));
         self.forms.get_or((file, choice, defines()), || {
             let form = self.new_form(file, choice, defines());
             let weight = form.items.len() + form.defines.len();

@@ -46,7 +46,7 @@ impl Composer<'_> {
             Miss::Explained => return None,
             Miss::Unknown => self.unknown(name, at, declaration, form),
             Miss::Ambiguous([first, second]) => {
-                Fault::at(*second, format!("two imports bring the name in `{name}`"))
+                Fault::at(*second, format!("`{name}` is ambiguous: two imports bring its name"))
                     .label(*first, "this is the other")
                     .help("rename one with `as`")
             }

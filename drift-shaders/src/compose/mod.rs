@@ -79,12 +79,20 @@ pub(crate) enum Role {
 pub(crate) struct Choice {
     pub key: Key,
     pub is_stand_in: bool,
+    /// The bits of the features that a stand-in reads at run time.
+    pub live: Key,
+    /// The values of its other dynamic features, each of which the rules leave only one.
+    pub fixed: Key,
 }
 
 impl Choice {
+    pub fn variant(key: Key) -> Self {
+        Self { key, is_stand_in: false, live: 0, fixed: 0 }
+    }
+
     /// What is left of it for code that reads only the features in `mask`.
-    fn seen_through(self, mask: Key, dynamic: Key) -> Self {
-        Self { key: self.key & mask, is_stand_in: self.is_stand_in && mask & dynamic != 0 }
+    fn seen_through(self, mask: Key) -> Self {
+        Self { live: self.live & mask, ..Self::variant((self.key | self.fixed) & mask) }
     }
 }
 
@@ -97,8 +105,6 @@ pub(crate) struct Composer<'a> {
     role: Role,
     generated: Option<FileId>,
     names: Names<'a>,
-    /// The bits of the dynamic features.
-    dynamic: Key,
     /// For each file, the bits of the features that it mentions.
     masks: Memo<FileId, Key>,
     forms: Memo<(FileId, Choice, Defines), Arc<Form>>,
@@ -133,7 +139,6 @@ impl<'a> Composer<'a> {
             role,
             generated,
             names: Names::new(workshop, &switches.set, root, generated),
-            dynamic: switches.set.mask(|feature| feature.dynamic),
             masks: Memo::default(),
             forms: Memo::default(),
             kept_items: AtomicUsize::new(0),
@@ -149,7 +154,7 @@ impl<'a> Composer<'a> {
         /// Trying more than this would cost as much as the walk.
         const MOST_MASKS: usize = 32;
 
-        let seen = |mask| (mask, choice.seen_through(mask, self.dynamic));
+        let seen = |mask| (mask, choice.seen_through(mask));
         let walked = lock(&self.walked);
         if let Some(unit) = walked.masks.iter().find_map(|&mask| walked.units.get(&seen(mask))) {
             return unit.clone();

@@ -31,7 +31,7 @@ impl Environment for Setting<'_> {
         };
         let index = feature.get(self.choice.key);
         let value = &values[index as usize];
-        let read = if feature.dynamic && self.choice.is_stand_in {
+        let read = if feature.mask() & self.choice.live != 0 {
             generated::stand_in_read(feature)
         } else if feature.is_override {
             generated::override_read(feature)

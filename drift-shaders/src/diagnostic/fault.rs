@@ -37,12 +37,21 @@ pub(crate) struct Fault {
     pub labels: Vec<(Span, String)>,
     pub notes: Vec<String>,
     pub help: Option<String>,
+    /// Whether naga found it. naga stops at the first fault of a declaration.
+    pub can_be_hidden: bool,
 }
 
 impl Fault {
     /// A fault that is in no file.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { span: None, message: message.into(), labels: vec![], notes: vec![], help: None }
+        Self {
+            span: None,
+            message: message.into(),
+            labels: vec![],
+            notes: vec![],
+            help: None,
+            can_be_hidden: false,
+        }
     }
 
     pub fn at(span: Span, message: impl Into<String>) -> Self {

@@ -58,7 +58,7 @@ impl Place {
 
 impl Diagnostic {
     pub(crate) fn error(fault: Fault, sources: &Sources) -> Self {
-        let Fault { span, message, mut labels, notes, help } = fault;
+        let Fault { span, message, mut labels, notes, help, .. } = fault;
         let own = labels.iter().position(|(labelled, _)| Some(*labelled) == span);
         let own = own.map(|index| labels.remove(index).1).unwrap_or_default();
         let places = span.map(|span| (span, own)).into_iter().chain(labels);

@@ -2,8 +2,9 @@
 
 use super::{Packer, Packing};
 use crate::diagnostic::Fault;
+use crate::manifest::{FeatureSpec, Manifest};
 use crate::variants::rules_that_matter;
-use drift_types::table::{Feature, Group};
+use drift_types::table::{Feature, Group, Limit};
 use rustc_hash::FxHashMap;
 
 impl Packer<'_> {
@@ -26,6 +27,17 @@ impl Packer<'_> {
                 warnings
                     .push(fault.help("read it in code that an entry point reaches, or remove it"));
             }
+        }
+        let groups = Limit::BindGroups.in_webgpu();
+        if shader.stand_in_group.is_some_and(|group| u64::from(group) >= groups) {
+            let message = format!(
+                "the stand-ins of `{name}` need more than the {groups} bind groups that a device has by default"
+            );
+            let fault = Fault::at(job.plan.name.span, message)
+                .note("without them, draws are skipped while a variant compiles");
+            warnings.push(
+                fault.help("name a WGSL function that supplies the features in `dynamic_bits`"),
+            );
         }
         // A shared rule may matter to another shader.
         let is_shared = |span| manifest.shared_rules.iter().any(|rule| rule.require.span == span);
@@ -78,4 +90,18 @@ impl Packer<'_> {
         has_pair
             || job.composers.iter().all(|composer| composer.features_read() & feature.mask() == 0)
     }
+}
+
+/// Warns of the shared features that no shader has. A library may keep some for its users.
+pub(crate) fn unlisted_features(manifest: &Manifest) -> Vec<Fault> {
+    let is_library = manifest.shaders.is_empty() || manifest.own().rust_path.is_some();
+    let listed = || manifest.shaders.iter().flat_map(|shader| &shader.features);
+    let own =
+        manifest.shared_features.values().filter(|spec| !is_library && manifest.owns(spec.span));
+    let unlisted = own.filter(|spec| listed().all(|other| other.span != spec.span));
+    let warn = |FeatureSpec { feature, span }: &FeatureSpec| {
+        let message = format!("the feature `{}` changes nothing: no shader has it", feature.name);
+        Fault::at(*span, message).help("list it in a shader's `shared`, or remove it")
+    };
+    unlisted.map(warn).collect()
 }

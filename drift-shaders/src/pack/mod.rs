@@ -4,6 +4,7 @@ mod bindings;
 mod groups;
 mod interfaces;
 mod lints;
+mod overrides;
 mod split;
 mod stages;
 mod targets;
@@ -94,6 +95,7 @@ impl<'a> Packer<'a> {
                 Subject::Shader(spec) => origins.push(self.shader(index, job, spec)),
             }
         }
+        self.report.warnings.extend(lints::unlisted_features(&self.project.manifest));
         self.update_table();
         self.table.declarations = self.pools.declarations.into_iter().collect();
         Packed { table: self.table, structs: self.pools.structs.into_iter().collect(), origins }
@@ -158,7 +160,7 @@ impl<'a> Packer<'a> {
         let mut packing = Packing { index, job, spec, shader, programs };
         self.lay_out(&mut packing, &named);
         self.pair_stages(&packing);
-        if !job.plan.is_partial {
+        if self.check_override_values(&packing) && !job.plan.is_partial {
             self.check_targets(&packing);
             if packing.programs.len() == job.composed.len() {
                 self.lint(&packing);

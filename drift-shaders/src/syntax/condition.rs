@@ -79,11 +79,6 @@ impl Value {
         }
     }
 
-    /// Whether it is an integer, which WGSL and drift compare alike.
-    pub fn is_integer(&self) -> bool {
-        matches!(self.number(), Some(Number::Int(_)))
-    }
-
     fn number(&self) -> Option<Number> {
         match self {
             Self::Number(text) => Number::parse(text),

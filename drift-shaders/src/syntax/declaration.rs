@@ -154,6 +154,11 @@ impl Declaration {
         self.source_span(0..self.text.len() as u32)
     }
 
+    /// Whether one of its tokens starts where `span` does.
+    pub fn has_token_at(&self, span: Span) -> bool {
+        span.file == self.name.span.file && self.marks.iter().any(|(_, at)| at.start == span.start)
+    }
+
     /// Where the body of this function is written.
     pub fn body_span(&self) -> Option<Span> {
         self.signature.map(|(_, body)| self.source_span(body..self.text.len() as u32))

@@ -2,7 +2,6 @@
 //!
 //! Only conditions that hold a substitution are folded, so plain WGSL passes through untouched.
 
-use super::condition::{Condition, Operand, Test, Value};
 use super::lex::{Kind, Origin, Token};
 use super::split::{closer, nesting};
 
@@ -42,6 +41,11 @@ fn statements(tokens: &[Token], out: &mut Vec<Token>) -> bool {
             if if_statement(&arms, out) && can_stop_early {
                 return true;
             }
+        } else if token.is("switch")
+            && starts_statement
+            && let Some(len) = switch_statement(&tokens[at..], out)
+        {
+            at += len;
         } else if token.is("{") {
             let end = closer(tokens, at).min(tokens.len() - 1);
             block(&tokens[at..=end], out);
@@ -89,7 +93,17 @@ fn arms(tokens: &[Token]) -> Option<(Vec<Arm<'_>>, usize)> {
 fn if_statement(arms: &[Arm<'_>], out: &mut Vec<Token>) -> bool {
     let mut is_first = true;
     for arm in arms {
-        let known = arm.head.split_first().map_or(Some(true), |(_, condition)| known(condition));
+        let condition = arm.head.get(1..);
+        let mut known = condition.map_or(Some(true), |condition| value_of(condition, false));
+        // A call that comes before the deciding flag must still be made.
+        if let Some(condition) = condition.filter(|_| is_first && known.is_none())
+            && let Some(value) = value_of(condition, true)
+        {
+            let at = &arm.head[0];
+            out.extend([at.respelt(Kind::Word, "_"), at.respelt(Kind::Punct, "=")]);
+            out.extend(condition.iter().copied().chain([at.respelt(Kind::Punct, ";")]));
+            known = Some(value);
+        }
         if known == Some(false) {
             continue;
         }
@@ -123,8 +137,9 @@ fn outermost(tokens: &[Token]) -> impl Iterator<Item = &Token> {
     })
 }
 
-/// The value of a condition, if its substitutions decide it.
-fn known(tokens: &[Token]) -> Option<bool> {
+/// The value of a condition, if its substitutions decide it. Unless the caller evaluates it
+/// anyway, one that makes a call first has none.
+fn value_of(tokens: &[Token], is_evaluated: bool) -> Option<bool> {
     if tokens.iter().all(|token| token.origin == Origin::Written) {
         return None;
     }
@@ -139,11 +154,11 @@ fn known(tokens: &[Token]) -> Option<bool> {
         });
         let mut all_known = true;
         for operand in operands {
-            match known(operand) {
+            match value_of(operand, is_evaluated) {
                 Some(value) if value == decisive => return Some(decisive),
                 Some(_) => {}
                 // A call may have effects, which must happen before a later operand decides.
-                None if has_call(operand) => return None,
+                None if !is_evaluated && has_call(operand) => return None,
                 None => all_known = false,
             }
         }
@@ -152,9 +167,9 @@ fn known(tokens: &[Token]) -> Option<bool> {
     let nots = tokens.iter().take_while(|token| token.is("!")).count();
     match &tokens[nots..] {
         group @ [open, inside @ .., _] if open.is("(") && closer(group, 0) == group.len() - 1 => {
-            known(inside).map(|value| value ^ (nots % 2 == 1))
+            value_of(inside, is_evaluated).map(|value| value ^ (nots % 2 == 1))
         }
-        _ => literal_test(tokens),
+        _ => evaluate(&literal_text(tokens)?),
     }
 }
 
@@ -162,21 +177,53 @@ fn has_call(tokens: &[Token]) -> bool {
     tokens.windows(2).any(|pair| pair[1].is("(") && pair[0].kind != Kind::Punct)
 }
 
-/// The value of a bool or of a comparison of literals. Anything that WGSL might refuse or round
-/// is left for naga.
-fn literal_test(tokens: &[Token]) -> Option<bool> {
-    let condition = Condition::parse(tokens, tokens.first()?.span, false).ok()?;
-    let mut is_plain = true;
-    condition.for_each_test(&mut |test| {
-        is_plain &= match test {
-            Test::Truth(Operand::Literal(Value::Bool(_), _)) => true,
-            Test::Compare(Operand::Literal(a, _), _, Operand::Literal(b, _)) => {
-                [a, b].iter().all(|value| value.is_integer() || matches!(value, Value::Bool(_)))
+/// The text of an expression that names nothing.
+fn literal_text(tokens: &[Token]) -> Option<String> {
+    let is_literal =
+        |token: &Token| token.kind != Kind::Word || token.is("true") || token.is("false");
+    let is_plain =
+        !tokens.is_empty() && tokens.iter().all(|t| is_literal(t) && !t.is(";") && !t.is("@"));
+    is_plain.then(|| format!("({})", Vec::from_iter(tokens.iter().map(Token::str)).join(" ")))
+}
+
+/// naga evaluates it, so that a folded condition means just what it would have. One that it
+/// refuses stays, and is reported with the rest of the declaration.
+fn evaluate(condition: &str) -> Option<bool> {
+    [("", true), ("!", false)].into_iter().find_map(|(not, value)| {
+        let assertion = format!("const_assert {not}({condition});");
+        let holds = crate::unwind::guard(|| naga::front::wgsl::parse_str(&assertion).is_ok());
+        (holds == Ok(true)).then_some(value)
+    })
+}
+
+/// If substitutions decide the `switch` that starts `tokens`, writes it with only the clause that
+/// is taken, and returns its length. The `switch` itself stays, for any `break` in that clause.
+fn switch_statement(tokens: &[Token], out: &mut Vec<Token>) -> Option<usize> {
+    let open = tokens.iter().position(|token| token.is("{"))?;
+    let (selector, end) = (&tokens[1..open], closer(tokens, open));
+    selector.iter().find(|token| token.origin != Origin::Written)?;
+    let (value, mut rest) = (literal_text(selector)?, tokens.get(open + 1..end)?);
+    let (mut taken, mut default) = (None, None);
+    while let Some(body) = rest.iter().position(|token| token.is("{")) {
+        let (clause, after) = rest.split_at_checked(closer(rest, body) + 1)?;
+        let (head, body) = clause.split_at(body);
+        let cases = head.split(|token| token.is("case") || token.is(",") || token.is(":"));
+        for case in cases.filter(|case| !case.is_empty()) {
+            let chosen = match case {
+                [word] if word.is("default") => &mut default,
+                _ if evaluate(&format!("{value} == {}", literal_text(case)?))? => &mut taken,
+                _ => continue,
+            };
+            // A second is a mistake, which naga should see.
+            if chosen.replace(body).is_some() {
+                return None;
             }
-            _ => false,
-        };
-    });
-    let mut faults = Vec::new();
-    let holds = is_plain && condition.holds(&|_| Ok(Value::Off), &mut faults);
-    (is_plain && faults.is_empty()).then_some(holds)
+        }
+        rest = after;
+    }
+    let body = taken.unwrap_or(default.filter(|_| rest.is_empty())?);
+    out.extend(tokens[..=open].iter().copied().chain([body[0].respelt(Kind::Word, "default")]));
+    block(body, out);
+    out.push(*tokens.get(end)?);
+    Some(end + 1)
 }

@@ -63,6 +63,12 @@ impl<'a> Space<'a> {
         Region { features: self.features, terms }
     }
 
+    /// How many of the variants are in `region`.
+    pub fn count(&self, region: &Region<'_>) -> usize {
+        let none = FixedBitSet::with_capacity(self.keys.len());
+        region.terms.iter().fold(none, |all, term| &all | &self.matching(term)).count_ones(..)
+    }
+
     /// The widest term found that matches `key` and nothing `outside`.
     fn widen(&self, key: Key, inside: &FixedBitSet, outside: &FixedBitSet) -> Term {
         let values = self.features.iter().map(|feature| vec![feature.get(key)]);

@@ -77,10 +77,24 @@ impl Verdicts {
             }
             let failed = scope.roots.iter().filter(|root| !verdict.passes(root));
             for node in reach(failed, true) {
-                faults.extend(node.faults.iter().chain(verdict.faults.get(&node.id)).cloned());
+                faults.extend(node.faults.iter().cloned());
+                let nagas = verdict.faults.get(&node.id).cloned();
+                faults.extend(nagas.map(|fault| Fault { can_be_hidden: true, ..fault }));
             }
         }
         faults
+    }
+
+    /// The declarations of a text that are at fault. naga stops at the first fault of each.
+    pub fn at_fault<'a>(&self, unit: &'a Unit) -> Vec<&'a Node> {
+        let failed = [&unit.emitted, &unit.checked].into_iter().flat_map(|scope| {
+            let verdict = &self.0[&scope.directives.digest];
+            let failed = reach(scope.roots.iter().filter(|root| !verdict.passes(root)), true);
+            failed
+                .into_iter()
+                .filter(|node| !node.is_whole || verdict.faults.contains_key(&node.id))
+        });
+        failed.map(|node| &**node).collect()
     }
 
     /// Whether all of a text and of what is checked with it is valid.
@@ -252,4 +266,16 @@ fn tops<'a>(nodes: &Nodes<'a>) -> Nodes<'a> {
     let used: FxHashSet<_> =
         nodes.iter().flat_map(|node| node.children()).map(|n| n.content).collect();
     nodes.iter().copied().filter(|node| !used.contains(&node.content)).collect()
+}
+
+/// The fault of a valid function once a pipeline gives `constant`, an override that it uses, a value.
+pub(crate) fn fault_with_override(
+    directives: &Directives,
+    function: &Arc<Node>,
+    constant: &Node,
+    value: &str,
+) -> Option<Fault> {
+    let mut sheet = Sheet::alone(directives, function)?;
+    sheet.set_override(constant, value);
+    sheet.parse(Capabilities::all()).and_then(|parsed| parsed.validate()).err()
 }

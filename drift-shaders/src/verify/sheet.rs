@@ -97,6 +97,16 @@ impl<'a> Sheet<'a> {
         Self { text, members, parts }
     }
 
+    /// Makes a constant of an override, as a pipeline does.
+    pub fn set_override(&mut self, node: &Node, value: &str) {
+        let Some(number) = self.members.get_index_of(&node.content) else { return };
+        let part = self.parts.len() - self.members.len() + number;
+        let end = self.parts.get(part + 1).map_or(self.text.len(), |(start, ..)| *start);
+        let range = self.parts[part].0..end;
+        self.text.replace_range(range.clone(), &" ".repeat(range.len()));
+        _ = writeln!(self.text, "const {}{SUFFIX}{number} = {value};", node.written_name());
+    }
+
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = &'a Arc<Node>> {
         self.members.values().map(|(node, _)| *node)
     }
