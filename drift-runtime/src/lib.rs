@@ -65,13 +65,8 @@ pub use usage::{Replay, Skipped, Usage};
 pub use warmup::{Progress, Warmup};
 pub use wgpu;
 
-/// Includes the Rust that `drift_shaders::Build` wrote from the build script.
-///
-/// ```ignore
-/// mod shaders {
-///     drift_runtime::include_shaders!();
-/// }
-/// ```
+/// Includes the Rust that `drift_shaders::Build` wrote from the build script. Give it a module of
+/// its own: `mod shaders { drift_runtime::include_shaders!(); }`.
 #[macro_export]
 macro_rules! include_shaders {
     () => {
