@@ -94,7 +94,7 @@ fn limits(table: &Table, shader: &Shader) -> Vec<[String; 5]> {
     let variants = shader.variants.iter().map(|variant| (variant, false));
     for ((key, program), is_stand_in) in variants.chain(shader.stand_ins.iter().map(|s| (s, true)))
     {
-        let interfaces = Vec::from_iter(program.texts().map(|text| shader.texts[text as usize]));
+        let interfaces = shader.interfaces_of(program);
         if !seen.insert((interfaces, is_stand_in)) {
             continue;
         }

@@ -145,7 +145,7 @@ fn report_failures(jobs: &[Job<'_>], verdicts: &Verdicts, report: &mut Report) {
             faults.iter().for_each(|fault| report.errors.add(fault, index, users.iter().copied()));
         }
         for (unit, users) in users.values() {
-            for node in verdicts.at_fault(unit) {
+            for (node, _) in verdicts.at_fault(unit) {
                 report.errors.may_hide(&node.parsed, index, users);
             }
         }

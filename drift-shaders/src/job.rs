@@ -6,7 +6,7 @@ use crate::manifest::{FeatureSpec, GroupSpec, Placed, ShaderSpec, Switches};
 use crate::progress::Progress;
 use crate::project::Project;
 use crate::variants;
-use drift_types::table::Key;
+use drift_types::table::{FeatureSet, Key};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -26,7 +26,8 @@ pub(crate) struct Plan<'a> {
     pub generated: Option<FileId>,
     /// Ascending.
     pub keys: Vec<Key>,
-    pub stand_in_keys: Vec<Key>,
+    /// Ascending by key.
+    pub stand_ins: Vec<Choice>,
     /// Whether `keys` is only the one that was asked for.
     pub is_partial: bool,
 }
@@ -71,11 +72,10 @@ impl<'a> Plan<'a> {
             (roots, keys) => return Err(roots.err().into_iter().chain(keys.err()).collect()),
         };
         let has_stand_ins = only.is_none() && set.features.iter().any(|feature| feature.dynamic);
-        let stand_ins = keys.iter().filter(|_| has_stand_ins).map(|&key| set.stand_in_key(key));
         Ok(Self {
             name: spec.name.clone(),
             subject: Subject::Shader(spec),
-            stand_in_keys: BTreeSet::from_iter(stand_ins).into_iter().collect(),
+            stand_ins: if has_stand_ins { stand_ins(set, &keys) } else { Vec::new() },
             generated: Some(project.generated[index]),
             is_partial: only.is_some(),
             switches,
@@ -114,7 +114,7 @@ impl<'a> Plan<'a> {
                 switches,
                 roots: vec![(root, Role::Group)],
                 generated: None,
-                stand_in_keys: Vec::new(),
+                stand_ins: Vec::new(),
                 is_partial: false,
             };
             if count.replace(features.len()) == Some(features.len()) {
@@ -128,28 +128,13 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn stand_ins(&self) -> Vec<Choice> {
-        let set = &self.switches.set;
-        // For each stand-in: one of its variants, and the bits in which the others differ from it.
-        let mut served = BTreeMap::<Key, (Key, Key)>::new();
-        for &key in self.keys.iter().filter(|_| !self.stand_in_keys.is_empty()) {
-            let (first, varying) = served.entry(set.stand_in_key(key)).or_insert((key, 0));
-            *varying |= *first ^ key;
-        }
-        let choices = served.into_iter().map(|(key, (first, varying))| {
-            let live = set.mask(|f| f.dynamic && (f.is_override || f.mask() & varying != 0));
-            Choice { key, is_stand_in: true, live, fixed: first & !key & !live }
-        });
-        choices.collect()
-    }
-
     pub fn compose(&'a self, workshop: &'a Workshop<'a>, progress: &Progress) -> Job<'a> {
         let composers = self.roots.iter().map(|&(root, role)| {
             Composer::new(workshop, &self.switches, root, role, self.generated)
         });
         let composers: Vec<_> = composers.collect();
         let variants = self.keys.iter().map(|&key| Choice::variant(key));
-        let choices = Vec::from_iter(variants.chain(self.stand_ins()).enumerate());
+        let choices = Vec::from_iter(variants.chain(self.stand_ins.iter().copied()).enumerate());
         let composed = progress.map(
             &format!("composing {}", self.name.value),
             &choices,
@@ -161,4 +146,18 @@ impl<'a> Plan<'a> {
         );
         Job { plan: self, composers, composed }
     }
+}
+
+fn stand_ins(set: &FeatureSet, keys: &[Key]) -> Vec<Choice> {
+    // For each stand-in: one of its variants, and the bits in which the others differ from it.
+    let mut served = BTreeMap::<Key, (Key, Key)>::new();
+    for &key in keys {
+        let (first, varying) = served.entry(set.stand_in_key(key)).or_insert((key, 0));
+        *varying |= *first ^ key;
+    }
+    let choices = served.into_iter().map(|(key, (first, varying))| {
+        let live = set.mask(|f| f.dynamic && (f.is_override || f.mask() & varying != 0));
+        Choice { key, is_stand_in: true, live, fixed: first & !key & !live }
+    });
+    choices.collect()
 }

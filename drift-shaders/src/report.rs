@@ -127,9 +127,10 @@ fn condition(
 ) -> (Option<String>, Option<String>) {
     let plan = job.plan;
     let is_stand_in = found.minimum() >= Some(plan.keys.len());
+    let stand_in_keys = Vec::from_iter(plan.stand_ins.iter().map(|choice| choice.key));
     let (keys, offset, noun) = match plan.subject {
         Subject::Group(_) => (&plan.keys, 0, "form"),
-        Subject::Shader(_) if is_stand_in => (&plan.stand_in_keys, plan.keys.len(), "stand-in"),
+        Subject::Shader(_) if is_stand_in => (&stand_in_keys, plan.keys.len(), "stand-in"),
         Subject::Shader(_) => (&plan.keys, 0, "variant"),
     };
     let space = Space::new(&plan.switches.set.features, keys);

@@ -3,11 +3,19 @@
 use crate::limits;
 use crate::manifest::ShaderSpec;
 use crate::syntax::GENERATED_MODULE;
-use drift_types::table::{Feature, Values};
+use drift_types::table::{Feature, FeatureSet, Values};
 use std::fmt::Write;
 
 /// The group of the stand-in's uniform until the shader's own groups are known.
 pub(crate) const STAND_IN_PLACEHOLDER: u32 = limits::BIND_GROUPS;
+
+/// The value at `index` of an `override` or `dynamic` feature, in WGSL: a `bool` or a `u32`.
+pub(crate) fn literal(feature: &Feature, index: u32) -> String {
+    match feature.values {
+        Values::Flag => feature.values.label(index),
+        _ => format!("{}u", feature.values.shader_value(index)),
+    }
+}
 
 pub(super) fn override_read(feature: &Feature) -> String {
     format!("{GENERATED_MODULE}::{}", feature.name)
@@ -29,32 +37,26 @@ pub(crate) fn generated_module(shader: &ShaderSpec) -> String {
             "stand_in_bits.x".into()
         }
     };
-    let mut shift = 0;
-    for Feature { name, values, is_override, dynamic, .. } in
-        shader.features.iter().map(|s| &s.feature)
-    {
-        let (ty, default) = match values {
-            Values::Flag => ("bool", "false".into()),
-            _ => ("u32", format!("{}u", values.shader_value(0))),
-        };
-        if *is_override {
-            _ = writeln!(text, "override {name}: {ty} = {default};");
+    let features = Vec::from_iter(shader.features.iter().map(|spec| spec.feature.clone()));
+    let set = FeatureSet { features, rules: Vec::new() };
+    let mut shifts = set.dynamic_fields().map(|(_, shift)| shift);
+    for feature @ Feature { name, values, .. } in &set.features {
+        let ty = if *values == Values::Flag { "bool" } else { "u32" };
+        if feature.is_override {
+            _ = writeln!(text, "override {name}: {ty} = {};", literal(feature, 0));
         }
-        if !dynamic {
-            continue;
-        }
-        let width = values.count().next_power_of_two().ilog2();
-        let index = format!("(({bits} >> {}u) & {}u)", shift % u32::BITS, (1u32 << width) - 1);
+        let Some(shift) = feature.dynamic.then(|| shifts.next()).flatten() else { continue };
+        let index =
+            format!("(({bits} >> {}u) & {}u)", shift % u32::BITS, (1u32 << feature.bits()) - 1);
         let value = match values {
             Values::Flag => format!("{index} != 0u"),
             Values::Named(_) => index,
-            Values::Numbers(numbers) => {
-                let list: Vec<_> = numbers.iter().map(|number| format!("{number}u")).collect();
+            Values::Numbers(_) => {
+                let list = Vec::from_iter((0..values.count()).map(|at| literal(feature, at)));
                 format!("array<u32, {}>({})[{index}]", list.len(), list.join(", "))
             }
         };
         _ = writeln!(text, "fn read_{name}() -> {ty} {{ return {value}; }}");
-        shift += width;
     }
     text
 }

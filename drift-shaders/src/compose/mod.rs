@@ -17,7 +17,7 @@ mod unit;
 mod walk;
 
 pub(crate) use form::Parsed;
-pub(crate) use generated::{STAND_IN_PLACEHOLDER, generated_module};
+pub(crate) use generated::{STAND_IN_PLACEHOLDER, generated_module, literal};
 pub(crate) use node::{Edge, Node, Order, reach};
 pub(crate) use unit::{Directives, Scope, Unit};
 

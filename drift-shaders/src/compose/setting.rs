@@ -39,7 +39,7 @@ impl Environment for Setting<'_> {
             // The literal has the type that the stand-in's value has.
             return Meaning::RunTime(match value {
                 Value::Bool(flag) => flag.to_string(),
-                _ => format!("{}u", feature.values.shader_value(index)),
+                _ => generated::literal(feature, index),
             });
         } else {
             return Meaning::Value(value.clone());

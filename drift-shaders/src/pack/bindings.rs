@@ -6,7 +6,7 @@ use crate::diagnostic::{Fault, Span};
 use crate::limits;
 use crate::manifest::{BindingFacts, FactsByName, GroupSpec, Placed};
 use crate::verify::Facts;
-use drift_types::reflect::{Access, Binding, BufferKind, Resource, SampleType, SamplerKind, Stage};
+use drift_types::reflect::{Binding, Resource, SampleType, SamplerKind, Stage};
 
 impl Packer<'_> {
     /// A bound variable as WGSL gives it. Its structs are noted.
@@ -38,7 +38,8 @@ impl Packer<'_> {
         }
         if let Some(group) = group {
             let stages = group.visibility.as_deref().unwrap_or(Stage::ALL).iter().copied();
-            let may_see = |stage: &Stage| *stage != Stage::Vertex || !is_writable(&binding);
+            let may_see =
+                |stage: &Stage| *stage != Stage::Vertex || !binding.resource.is_writable();
             binding.stated_visibility = stages.filter(may_see).collect();
         }
         if let Some(facts) = stated.get(&binding.name) {
@@ -73,14 +74,6 @@ impl Packer<'_> {
         report.errors.extend(unknown.map(|(name, facts)| {
             Fault::at(facts.span, format!("there is no binding `{name}`")).suggest(name, used)
         }));
-    }
-}
-
-fn is_writable(binding: &Binding) -> bool {
-    match binding.resource {
-        Resource::Buffer { kind, .. } => kind == BufferKind::Storage,
-        Resource::StorageTexture { access, .. } => access != Access::Read,
-        _ => false,
     }
 }
 

@@ -41,13 +41,12 @@ impl Packer<'_> {
         }
         // A shared rule may matter to another shader.
         let is_shared = |span| manifest.shared_rules.iter().any(|rule| rule.require.span == span);
-        let alone = manifest.shaders.len() == 1;
         for (matters, &span) in
             rules_that_matter(&shader.features).into_iter().zip(&switches.rule_spans)
         {
             if !matters
                 && manifest.owns(span)
-                && (alone || !is_shared(span) || self.is_idle_everywhere(span))
+                && (!is_shared(span) || self.is_idle_everywhere(span))
             {
                 warnings.push(
                     Fault::at(span, "this rule excludes nothing")

@@ -4,8 +4,8 @@
 //! `12u / #{N}` has no pipeline where `N` is 0.
 
 use super::{Packer, Packing};
+use crate::compose::literal;
 use crate::verify::fault_with_override;
-use drift_types::table::Values;
 use rustc_hash::FxHashMap;
 
 impl Packer<'_> {
@@ -29,10 +29,7 @@ impl Packer<'_> {
                 let directives = &unit.emitted.directives;
                 for index in 0..feature.values.count() {
                     let check = || {
-                        let value = match feature.values {
-                            Values::Flag => feature.values.label(index),
-                            _ => format!("{}u", feature.values.shader_value(index)),
-                        };
+                        let value = literal(feature, index);
                         let mut fault = fault_with_override(directives, node, constant, &value)?;
                         let (name, label) = (&feature.name, feature.values.label(index));
                         fault.message +=

@@ -10,8 +10,7 @@ impl Packer<'_> {
     pub(super) fn pair_stages(&mut self, packing: &Packing<'_>) {
         let mut known = FxHashMap::default();
         for &(composed, program) in &packing.programs {
-            let interfaces =
-                Vec::from_iter(program.texts().map(|text| packing.shader.texts[text as usize]));
+            let interfaces = packing.shader.interfaces_of(program);
             let (is_error, faults) =
                 known.entry(interfaces).or_insert_with(|| self.stage_faults(packing, program));
             let findings =

@@ -111,8 +111,7 @@ impl Packer<'_> {
         for &target in &spec.targets {
             let mut known = FxHashMap::default();
             let lacks = programs.iter().map(|(composed, program)| {
-                let interfaces =
-                    Vec::from_iter(program.texts().map(|text| shader.texts[text as usize]));
+                let interfaces = shader.interfaces_of(*program);
                 let with_row = composed.choice.is_stand_in && shader.stand_in_group.is_some();
                 let lacks = || target.lacks(&self.table.needs_of(shader, *program, with_row));
                 known.entry((interfaces, with_row)).or_insert_with(lacks).clone()

@@ -70,31 +70,30 @@ impl Verdicts {
     /// Every fault of a text, and of what is checked with it.
     pub fn faults(&self, unit: &Unit) -> Vec<Fault> {
         let mut faults = unit.faults.clone();
-        for scope in [&unit.emitted, &unit.checked] {
-            let verdict = &self.0[&scope.directives.digest];
-            if verdict.has_bad_directives {
-                faults.extend(Sheet::whole(&scope.directives, []).parse(Capabilities::all()).err());
+        for Scope { directives, .. } in [&*unit.emitted, &*unit.checked] {
+            if self.0[&directives.digest].has_bad_directives {
+                faults.extend(Sheet::whole(directives, []).parse(Capabilities::all()).err());
             }
-            let failed = scope.roots.iter().filter(|root| !verdict.passes(root));
-            for node in reach(failed, true) {
-                faults.extend(node.faults.iter().cloned());
-                let nagas = verdict.faults.get(&node.id).cloned();
-                faults.extend(nagas.map(|fault| Fault { can_be_hidden: true, ..fault }));
-            }
+        }
+        for (node, nagas) in self.at_fault(unit) {
+            faults.extend(node.faults.iter().cloned());
+            faults.extend(nagas.map(|fault| Fault { can_be_hidden: true, ..fault.clone() }));
         }
         faults
     }
 
-    /// The declarations of a text that are at fault. naga stops at the first fault of each.
-    pub fn at_fault<'a>(&self, unit: &'a Unit) -> Vec<&'a Node> {
+    /// The declarations of a text that are at fault, each with naga's fault if it has one. naga
+    /// stops at the first.
+    pub fn at_fault<'a>(
+        &'a self,
+        unit: &'a Unit,
+    ) -> impl Iterator<Item = (&'a Node, Option<&'a Fault>)> {
         let failed = [&unit.emitted, &unit.checked].into_iter().flat_map(|scope| {
             let verdict = &self.0[&scope.directives.digest];
             let failed = reach(scope.roots.iter().filter(|root| !verdict.passes(root)), true);
-            failed
-                .into_iter()
-                .filter(|node| !node.is_whole || verdict.faults.contains_key(&node.id))
+            failed.into_iter().map(|node| (&**node, verdict.faults.get(&node.id)))
         });
-        failed.map(|node| &**node).collect()
+        failed.filter(|(node, nagas)| !node.is_whole || nagas.is_some())
     }
 
     /// Whether all of a text and of what is checked with it is valid.

@@ -226,13 +226,25 @@ impl Needs {
     }
 }
 
+impl Resource {
+    /// Whether a shader can write to it.
+    #[doc(hidden)]
+    pub fn is_writable(&self) -> bool {
+        match *self {
+            Self::Buffer { kind, .. } => kind == BufferKind::Storage,
+            Self::StorageTexture { access, .. } => access != Access::Read,
+            _ => false,
+        }
+    }
+}
+
 /// What a slot of a layout needs, whether or not any entry point uses it.
 fn slot_flags(LayoutEntry { binding, visibility }: &LayoutEntry) -> Vec<&'static str> {
     let resource = &binding.resource;
-    let (is_storage, writes) = match *resource {
-        Resource::Buffer { kind, .. } => (kind != BufferKind::Uniform, kind == BufferKind::Storage),
-        Resource::StorageTexture { access, .. } => (true, access != Access::Read),
-        _ => (false, false),
+    let writes = resource.is_writable();
+    let is_storage = match *resource {
+        Resource::Buffer { kind, .. } => kind != BufferKind::Uniform,
+        _ => matches!(resource, Resource::StorageTexture { .. }),
     };
     let is_buffer = matches!(resource, Resource::Buffer { .. });
     let is_tlas = matches!(resource, Resource::AccelerationStructure { .. });

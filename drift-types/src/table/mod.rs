@@ -186,6 +186,11 @@ impl Shader {
         &self.interfaces[self.texts[text as usize] as usize]
     }
 
+    /// The indices of a program's interfaces. Programs that are equal in these reflect alike.
+    pub fn interfaces_of(&self, program: Program) -> Vec<u32> {
+        program.texts().map(|text| self.texts[text as usize]).collect()
+    }
+
     /// The entry points of a text.
     pub fn entries_of(&self, text: u32) -> impl Iterator<Item = &Entry> {
         self.interface(text).entries.iter().map(|&entry| &self.entries[entry as usize])
