@@ -37,17 +37,13 @@ impl Stage {
         let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         // Small enough for an ordinary frame to keep 60 Hz on a GPU that was not made for drawing.
         let (width, height) = if is_software { (256, 144) } else { (960, 540) };
-        let target = device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("picture"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: FORMAT,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        });
+        let target = crate::scene::target(
+            device,
+            "picture",
+            [width, height],
+            FORMAT,
+            wgpu::TextureUsages::COPY_SRC,
+        );
         let context = Context::new(compiler, queue)?;
         Ok(Self {
             scene: Scene::new(&context)?,

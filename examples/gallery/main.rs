@@ -93,17 +93,13 @@ impl Studio {
         size: [u32; 2],
     ) -> Result<()> {
         let [width, height] = size.map(|side| side * SUPERSAMPLING);
-        let target = self.context.compiler().device().create_texture(&wgpu::TextureDescriptor {
-            label: Some("picture"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: FORMAT,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        });
+        let target = scene::target(
+            self.context.compiler().device(),
+            "picture",
+            [width, height],
+            FORMAT,
+            wgpu::TextureUsages::COPY_SRC,
+        );
         // A virtual shadow map learns which pages it needs from the frames before.
         for frame in 0.. {
             self.renderer.draw(&mut self.scene, shot, &target.create_view(&Default::default()))?;

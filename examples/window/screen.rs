@@ -63,19 +63,13 @@ impl Screen {
         let picture = self.picture.get_or_insert_with(|| {
             (self.config.width, self.config.height) = (width, height);
             self.surface.configure(&self.device, &self.config);
-            let picture = self.device.create_texture(&wgpu::TextureDescriptor {
-                label: Some("picture"),
-                size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format: FORMAT,
-                usage: TextureUsages::RENDER_ATTACHMENT
-                    | TextureUsages::TEXTURE_BINDING
-                    | TextureUsages::COPY_DST,
-                view_formats: &[],
-                texture_binding_view_dimension: None,
-            });
+            let picture = crate::scene::target(
+                &self.device,
+                "picture",
+                [width, height],
+                FORMAT,
+                TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+            );
             picture.create_view(&Default::default())
         });
         Some(picture.clone())

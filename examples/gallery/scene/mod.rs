@@ -11,7 +11,8 @@ mod noise;
 mod renderer;
 pub mod shapes;
 
-pub use renderer::Renderer;
+#[allow(unused_imports, reason = "a program that draws to a surface makes no target")]
+pub use renderer::{Renderer, target};
 
 use drift_lit::shaders::LitKey;
 use drift_lit::{

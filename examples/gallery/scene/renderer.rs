@@ -148,19 +148,13 @@ impl Renderer {
     fn depth_buffer_of(&mut self, size: wgpu::Extent3d) -> wgpu::TextureView {
         self.depth_buffer.take_if(|view| view.texture().size() != size);
         let create = || {
-            let texture =
-                self.context.compiler().device().create_texture(&wgpu::TextureDescriptor {
-                    label: Some("depth buffer"),
-                    size,
-                    mip_level_count: 1,
-                    sample_count: 1,
-                    dimension: wgpu::TextureDimension::D2,
-                    format: DEPTH_FORMAT,
-                    usage: wgpu::TextureUsages::RENDER_ATTACHMENT
-                        | wgpu::TextureUsages::TEXTURE_BINDING,
-                    view_formats: &[],
-                    texture_binding_view_dimension: None,
-                });
+            let texture = target(
+                self.context.compiler().device(),
+                "depth buffer",
+                [size.width, size.height],
+                DEPTH_FORMAT,
+                wgpu::TextureUsages::TEXTURE_BINDING,
+            );
             texture.create_view(&Default::default())
         };
         self.depth_buffer.get_or_insert_with(create).clone()
@@ -189,5 +183,26 @@ fn begin_pass<'e>(
             stencil_ops: None,
         }),
         ..Default::default()
+    })
+}
+
+/// A texture to draw into, which also has the usages in `also`.
+pub fn target(
+    device: &wgpu::Device,
+    label: &str,
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+    also: wgpu::TextureUsages,
+) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | also,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
     })
 }
