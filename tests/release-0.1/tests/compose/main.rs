@@ -1,0 +1,5 @@
+//! The compiler, through its public API.
+
+mod files;
+mod tables;
+mod tree;

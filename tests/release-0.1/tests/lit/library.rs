@@ -1,0 +1,119 @@
+//! drift-lit as its users' builds see it, and its snapshots.
+
+use drift_runtime::Table;
+use drift_shaders::{Build, Output};
+use std::path::{Path, PathBuf};
+
+/// Each WGSL file of the library, from its `shaders` folder, with its text.
+fn modules() -> Vec<(PathBuf, String)> {
+    let root = Path::new("drift-lit/shaders");
+    let (mut folders, mut modules) = (vec![root.to_owned()], Vec::new());
+    while let Some(folder) = folders.pop() {
+        for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+            match std::fs::read_to_string(&path) {
+                Ok(text) => modules.push((path.strip_prefix(root).unwrap().to_owned(), text)),
+                Err(_) => folders.push(path),
+            }
+        }
+    }
+    modules.sort();
+    assert!(modules.len() > 20);
+    modules
+}
+
+/// Builds a project that names drift-lit.
+fn downstream(shaders: &str, files: &[(String, String)]) -> Output {
+    let folder = tempfile::tempdir().unwrap();
+    let library = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../drift-lit");
+    let manifest = format!("[libraries]\ndrift-lit = {{ path = {library:?} }}\n{shaders}");
+    std::fs::write(folder.path().join("drift.toml"), manifest).unwrap();
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    Build::new().manifest(folder.path()).compile().unwrap_or_else(|error| panic!("{error}"))
+}
+
+#[test]
+fn each_module_of_formulas_can_be_imported_alone_and_brings_no_binding() {
+    let (mut shaders, mut files) = (String::new(), Vec::new());
+    let of_formulas = |(path, text): &(PathBuf, String)| {
+        path.components().count() == 2 && !text.contains("@vertex")
+    };
+    for (path, text) in modules().into_iter().filter(of_formulas) {
+        let module = path.file_stem().unwrap().to_str().unwrap();
+        let functions = text.lines().filter_map(|line| line.strip_prefix("fn "));
+        // Calls each function with the arguments of a wrapper that has the same signature.
+        let mut source = String::new();
+        for name in functions.map(|rest| rest.split('(').next().unwrap()) {
+            let signature =
+                text.split(&format!("\nfn {name}(")).nth(1).unwrap().split(") ->").next().unwrap();
+            let types = signature.split(": ").skip(1).map(|rest| {
+                rest.rsplit_once(',')
+                    .filter(|(ty, _)| !ty.contains('<') || ty.contains('>'))
+                    .map_or(rest, |(ty, _)| ty)
+            });
+            let arguments = types.enumerate().map(|(at, ty)| {
+                argument(&mut source, &format!("{name}_{at}"), module, &text, ty.trim())
+            });
+            let arguments = Vec::from_iter(arguments).join(", ");
+            source += &format!(
+                "@fragment fn use_{name}() {{ _ = drift_lit::{module}::{name}({arguments}); }}\n"
+            );
+        }
+        shaders +=
+            &format!("[shaders.{module}]\nsource = '{module}.wgsl'\nlayout_per_entry = true\n");
+        files.push((format!("{module}.wgsl"), source));
+    }
+    let table = Table::from_bytes(downstream(&shaders, &files).table_bytes()).unwrap();
+    for shader in table.shaders().unwrap() {
+        let variant = shader.variant(Default::default()).unwrap();
+        assert!(
+            variant.bindings().all(|(binding, _)| binding.name.starts_with("own_")),
+            "{}",
+            shader.name()
+        );
+    }
+}
+
+/// Declares a variable of a type that `module` names, and returns its name.
+fn argument(source: &mut String, name: &str, module: &str, text: &str, ty: &str) -> String {
+    let import = text.lines().find(|line| line.starts_with("#import") && line.contains(ty));
+    let home = import.map_or(module, |line| line.split("::").nth(1).unwrap());
+    let binding = source.lines().count();
+    *source += &match ty {
+        _ if ty.starts_with("texture") || ty.starts_with("sampler") => {
+            format!("@group(0) @binding({binding}) var own_{name}: {ty};\n")
+        }
+        _ if import.is_some() || ty.starts_with(char::is_uppercase) => {
+            format!("var<private> own_{name}: drift_lit::{home}::{ty};\n")
+        }
+        _ => format!("var<private> own_{name}: {ty};\n"),
+    };
+    format!("own_{name}")
+}
+
+#[test]
+fn the_shaders_of_the_manual_build() {
+    let page = include_str!("../../docs/lit.md");
+    let blocks = |language: &str| {
+        Vec::from_iter(
+            page.split(&format!("```{language}\n"))
+                .skip(1)
+                .map(|rest| rest.split("```").next().unwrap().to_owned()),
+        )
+    };
+    let manifest = blocks("toml").concat().replace("[libraries]\ndrift-lit = {}\n", "");
+    let files = Vec::from_iter(
+        ["moss.wgsl", "glass.wgsl"].map(String::from).into_iter().zip(blocks("wgsl")),
+    );
+    let table = Table::from_bytes(downstream(&manifest, &files).table_bytes()).unwrap();
+
+    let slim = table.shader("lit").unwrap();
+    assert_eq!(slim.keys().unwrap().len(), 6);
+    let text = slim.variant(slim.parse_key("INSTANCED,ANIMATED").unwrap()).unwrap().wgsl();
+    assert!(
+        text.contains("sample_clip")
+            && text.contains("shadow_visibility")
+            && !text.contains("form_factor")
+    );
+}

@@ -1,0 +1,10 @@
+//! Derived records against naga, encase and a real adapter.
+
+mod corpus;
+mod generate;
+mod layout;
+mod module;
+mod round_trip;
+mod sample;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,22 @@
+//! The runtime, on real adapters, with the shaders of `project/`.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+/// What `drift build tests/runtime/project --out tests/runtime/generated` wrote.
+#[path = "generated/shaders.rs"]
+mod shaders;
+
+mod binding;
+mod cache;
+mod canvas;
+mod drawing;
+mod faults;
+mod fitting;
+mod keys;
+mod manual;
+mod policies;
+mod reloading;
+mod sharing;
+mod uploads;
+mod warming;
