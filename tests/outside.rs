@@ -23,12 +23,31 @@ fn run(command: &mut Command) -> (bool, String) {
     )
 }
 
+fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in from.read_dir().unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy_folder(&entry.path(), &to.join(entry.file_name())),
+            false => _ = std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap(),
+        }
+    }
+}
+
 impl Crate {
     fn init(dir: PathBuf) -> Self {
         let this = Self(dir);
         std::fs::create_dir(&this.0).unwrap();
         this.drift(&["init", ".", "--path", CHECKOUT]);
         std::fs::copy(Path::new(CHECKOUT).join("Cargo.lock"), this.0.join("Cargo.lock")).unwrap();
+        this
+    }
+
+    /// A copy of what release 0.1's `drift init` wrote.
+    fn of_release_0_1(dir: PathBuf) -> Self {
+        copy_folder(&Path::new(CHECKOUT).join("tests/release-0.1/starter"), &dir);
+        std::fs::copy(Path::new(CHECKOUT).join("Cargo.lock"), dir.join("Cargo.lock")).unwrap();
+        let this = Self(dir);
+        this.edit("Cargo.toml", "../../..", &CHECKOUT.replace('\\', "/"));
         this
     }
 
@@ -144,7 +163,9 @@ fn a_crate_embeds_its_table_with_a_build_script() {
         "test",
         &["-    color *= 0.08;", "+    color *= 0.5;", "+#if NIGHT", "module-sky.snap"],
     );
+    game.write("snapshots/shaders/of_another_test.snap", "kept");
     assert!(run(game.command("test").env("INSTA_UPDATE", "always")).0);
+    assert_eq!(game.read("snapshots/shaders/of_another_test.snap"), "kept");
     game.cargo("test");
     game.write("snapshots/shaders/module-gone.snap", "");
     game.cargo_fails("test", &["module-gone.snap is no longer used"]);
@@ -203,7 +224,21 @@ fn a_crate_builds_a_slimmer_drift_lit_by_naming_it() {
     game.write("drift.toml", &(game.read("drift.toml") + slim));
     game.write("src/main.rs", include_str!("fixtures/slim_lit.rs"));
     assert!(game.cargo("run").contains("drew CUTOUT"));
+    // `cargo update` can move a library without touching any file that the last build read.
+    assert!(!game.reruns_build_script());
+    game.write("Cargo.lock", &game.read("Cargo.lock"));
+    assert!(game.reruns_build_script());
     let pixels = game.picture();
     let [red, green, blue, _] = pixels[(128 * 512 + 256) * 4..][..4] else { unreachable!() };
     assert!(red > 100 && red / 2 > green.max(blue) && pixels[..3] == [0; 3]);
+}
+
+#[test]
+fn the_starter_of_release_0_1_draws_and_keeps_its_snapshots() {
+    let scratch = tempfile::tempdir().unwrap();
+    let game = Crate::of_release_0_1(scratch.path().join("starter"));
+    let records = game.read("shaders/records.wgsl");
+    game.draws_the_night();
+    assert!(game.cargo("test").contains("1 passed"));
+    assert_eq!(game.read("shaders/records.wgsl"), records);
 }

@@ -4,6 +4,7 @@ use crate::cache::Cache;
 use crate::compile::{Compiled, compile};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::emit::{RUST_FILE, TABLE_FILE};
+use crate::files::Generated;
 use crate::manifest::{Caller, FILE_NAME};
 use crate::progress::Progress;
 use crate::project::{Inputs, Watched};
@@ -73,7 +74,7 @@ impl Build {
     }
 
     /// Writes the records to the manifest's `records.file`, whether or not the shaders build.
-    /// [`run`](Self::run) does this too.
+    /// [`run`](Self::run) does this too. It is an error if that is a file that drift did not write.
     pub fn write_records(&self) -> Result<(), Error> {
         let inputs = self.in_pool(|| self.read(&mut Watched::default()))?;
         if inputs.manifest.own().records_file.is_none() {
@@ -87,13 +88,7 @@ impl Build {
     pub(crate) fn keep_records(&self, inputs: &Inputs) -> Result<(), Error> {
         match &inputs.manifest.own().records_file {
             Some(file) if !self.records.is_empty() => {
-                let kept = crate::sources::Source::read(file);
-                // Git may have given the file other line endings, which are no change.
-                if kept.text == inputs.records {
-                    Ok(())
-                } else {
-                    files::write_all(&[(file, inputs.records.as_bytes())])
-                }
+                files::write_generated(&[(Generated::Records, file, inputs.records.as_bytes())])
             }
             _ => Ok(()),
         }
@@ -189,9 +184,18 @@ impl Output {
     }
 
     /// Writes `shaders.drift` and `shaders.rs` in `dir`, each whole or not at all. A file that
-    /// would not change is left alone.
+    /// would not change is left alone. If either is a file that drift did not write, that is an
+    /// error and nothing is written.
     pub fn write(&self, dir: impl AsRef<Path>) -> Result<(), Error> {
-        let (table, rust) = (dir.as_ref().join(TABLE_FILE), dir.as_ref().join(RUST_FILE));
+        files::write_generated(&[
+            (Generated::Table, &dir.as_ref().join(TABLE_FILE), self.table_bytes()),
+            (Generated::Rust, &dir.as_ref().join(RUST_FILE), self.rust().as_bytes()),
+        ])
+    }
+
+    /// As [`write`](Self::write), for a folder of cargo's, where nothing is anyone's work.
+    pub(crate) fn overwrite(&self, dir: &Path) -> Result<(), Error> {
+        let (table, rust) = (dir.join(TABLE_FILE), dir.join(RUST_FILE));
         files::write_all(&[(&table, self.table_bytes()), (&rust, self.rust().as_bytes())])
     }
 }

@@ -142,7 +142,7 @@ fn prune(dir: &Path, most_bytes: u64) {
         let (path, written) = (entry.path(), file.modified().unwrap_or(SystemTime::UNIX_EPOCH));
         if path.extension().is_some_and(|extension| extension == EXTENSION) {
             caches.push((std::cmp::Reverse(written), file.len(), path));
-        } else if entry.file_name().as_encoded_bytes().starts_with(b".drift-")
+        } else if crate::files::is_staged(&entry.file_name())
             && written.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)
         {
             let _ = std::fs::remove_file(path);
@@ -165,7 +165,7 @@ mod tests {
     #[test]
     fn pruning_removes_the_oldest_caches_and_nothing_else() {
         let dir = tempfile::tempdir().unwrap();
-        let names = ["new.drift-cache", "old.drift-cache", "notes.txt", ".drift-killed"];
+        let names = ["new.drift-cache", "old.drift-cache", ".drift-notes", ".drift-killed.staged"];
         for (hours, name) in (0..).zip(names) {
             let file = std::fs::File::create(dir.path().join(name)).unwrap();
             file.set_len(60).unwrap();

@@ -38,6 +38,7 @@ impl Inputs {
         let read = Manifest::load(path, caller, &mut sources).and_then(|manifest| {
             let files = Files::read(&manifest, !records.is_empty(), &mut sources);
             watched.folders.extend(manifest.packages.iter().flat_map(|p| p.include.clone()));
+            watched.files.extend(manifest.cargo_files.iter().cloned());
             Ok((files.map_err(|fault| vec![fault])?, manifest))
         });
         watched.files.extend(sources.iter().map(|source| source.path.clone()));

@@ -27,7 +27,7 @@ impl Build {
         for path in rerun_paths(&watched) {
             println!("cargo::rerun-if-changed={}", path.display());
         }
-        match built.and_then(|output| output.write(&out_dir).map(|()| output)) {
+        match built.and_then(|output| output.overwrite(&out_dir).map(|()| output)) {
             Ok(output) => {
                 output.warnings().iter().for_each(tell_cargo);
                 ExitCode::SUCCESS

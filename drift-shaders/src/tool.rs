@@ -32,6 +32,11 @@ pub fn write_file(path: &std::path::Path, text: &str) -> Result<(), Error> {
     crate::files::write_all(&[(path, text.as_bytes())])
 }
 
+/// As `canonicalize`, but in a form that cargo accepts on Windows too.
+pub fn real_path(path: &std::path::Path) -> std::io::Result<std::path::PathBuf> {
+    crate::manifest::real_path(path)
+}
+
 /// One text of one shader.
 #[derive(Clone, Debug, Default)]
 pub struct Expand {

@@ -1,150 +1,132 @@
-//! Adds drift's dependencies and profile lines to a `Cargo.toml`, keeping all that it has.
+//! Adds dependencies to a `Cargo.toml`, keeping all that it has.
 
-use crate::terminal::Failure;
-use std::path::{Path, PathBuf};
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, value};
+use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
-/// Where drift's crates come from.
-pub enum Origin {
-    Git(String),
-    /// A checkout of drift, or a folder of its unpacked packages.
-    Path(PathBuf),
-    Registry,
+pub(super) const NORMAL: &str = "dependencies";
+pub(super) const BUILD: &str = "build-dependencies";
+pub(super) const DEV: &str = "dev-dependencies";
+
+/// The keys of a dependency that say which crate it is.
+const SOURCE_KEYS: [&str; 9] =
+    ["package", "workspace", "version", "registry", "path", "git", "branch", "tag", "rev"];
+
+pub(super) struct CargoToml {
+    pub document: DocumentMut,
+    /// The text as it was read.
+    pub original: String,
+    /// The `[workspace.dependencies]` that the crate can inherit.
+    inheritable: Item,
 }
 
-pub(super) struct Update {
-    /// `None` if nothing was missing.
-    pub text: Option<String>,
+/// One dependency, as a manifest has it.
+#[derive(Clone, Copy)]
+pub(super) struct Declared<'a> {
+    pub key: &'a str,
+    item: &'a Item,
+}
+
+impl CargoToml {
+    /// `root` is the manifest of the workspace above the crate. The error is the text's fault.
+    pub fn parse(text: String, root: Option<&DocumentMut>) -> Result<Self, String> {
+        let document: DocumentMut = text.parse().map_err(|cause| format!("{cause}"))?;
+        if !document.contains_key("package") {
+            return Err("it has no [package]; run `drift init` in a member of the workspace".into());
+        }
+        let workspace = document.get("workspace").or_else(|| root?.get("workspace"));
+        let inheritable = workspace.and_then(|table| table.get(NORMAL)).cloned();
+        Ok(Self { document, original: text, inheritable: inheritable.unwrap_or_default() })
+    }
+
+    /// The text, with the line endings and the byte-order mark that it had. `None` if nothing has
+    /// changed.
+    pub fn changed_text(&self) -> Option<String> {
+        let mut text = self.document.to_string();
+        if self.original.parse::<DocumentMut>().is_ok_and(|old| old.to_string() == text) {
+            return None;
+        }
+        if self.original.contains("\r\n") {
+            text = text.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
+        if self.original.starts_with('\u{feff}') && !text.starts_with('\u{feff}') {
+            text.insert(0, '\u{feff}');
+        }
+        Some(text)
+    }
+
     /// The path of the crate's build script, unless it has turned that off.
-    pub build_script: Option<String>,
-    pub advice: Vec<String>,
-}
+    pub fn build_script(&self) -> Option<&str> {
+        match self.document["package"].get("build") {
+            Some(off) if off.as_bool() == Some(false) => None,
+            stated => Some(stated.and_then(Item::as_str).unwrap_or("build.rs")),
+        }
+    }
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+    /// The dependency of any kind and platform that has this key, or is this package.
+    pub fn find(&self, name: &str) -> Option<Declared<'_>> {
+        let platforms = self.document.get("target").and_then(Item::as_table_like);
+        let platforms = platforms.into_iter().flat_map(|table| table.iter().map(|(_, item)| item));
+        let owners = std::iter::once(self.document.as_item()).chain(platforms);
+        let mut tables = owners.flat_map(|owner| {
+            [NORMAL, BUILD, DEV].into_iter().filter_map(|kind| owner.get(spelling(owner, kind)))
+        });
+        tables.find_map(|table| self.find_in(table, name))
+    }
 
-/// Cargo leaves build scripts and their dependencies unoptimised, which makes drift seven times slower.
-const PROFILES: [&[&str]; 2] =
-    [&["profile", "dev", "build-override"], &["profile", "release", "build-override"]];
+    /// Whether the dependency `name` of one kind has a cargo feature.
+    pub fn has_feature(&self, kind: &str, name: &str, feature: &str) -> bool {
+        let Some(Declared { key, item }) = self.of_kind(kind, name) else { return false };
+        let inherited = self.inheritable.get(key).filter(|_| item.get("workspace").is_some());
+        let lists = [Some(item), inherited].into_iter().flatten();
+        let mut features = lists.filter_map(|item| item.get("features")?.as_array()).flatten();
+        features.any(|listed| listed.as_str() == Some(feature))
+    }
 
-impl Origin {
-    fn dependency(&self, name: &str) -> Result<InlineTable, Failure> {
-        let (key, place) = match self {
-            Self::Git(url) => ("git", url.clone()),
-            Self::Registry => ("version", VERSION.into()),
-            Self::Path(dir) => {
-                let candidates =
-                    [name.to_owned(), format!("{name}-{VERSION}")].map(|folder| dir.join(folder));
-                let found = candidates.iter().find(|folder| folder.join("Cargo.toml").is_file());
-                let found =
-                    found.and_then(|folder| std::path::absolute(folder).ok()).ok_or_else(|| {
-                        Failure::Other(format!(
-                            "`{}` is not a checkout of drift: it has no `{name}`",
-                            dir.display()
-                        ))
-                    })?;
-                ("path", found.display().to_string())
-            }
+    /// The key and the source with which the crate or its workspace already names `name`. Cargo
+    /// refuses a crate that has one dependency under two keys, or one key with two sources.
+    pub fn known_source(&self, name: &str) -> Option<(String, InlineTable)> {
+        let Some(Declared { key, item }) = self.find(name) else {
+            let key = self.find_in(&self.inheritable, name)?.key;
+            return Some((key.into(), InlineTable::from_iter([("workspace", true)])));
         };
-        Ok(InlineTable::from_iter([(key, place)]))
+        let keys = SOURCE_KEYS.iter().filter_map(|&key| Some((key, item.get(key)?.as_value()?)));
+        let keys = item
+            .as_str()
+            .and(item.as_value())
+            .map(|version| ("version", version))
+            .into_iter()
+            .chain(keys);
+        let mut source = InlineTable::from_iter(keys);
+        source.fmt();
+        Some((key.into(), source))
+    }
+
+    /// The dependency of one kind, for all platforms, that has this key or is this package.
+    pub fn of_kind(&self, kind: &str, name: &str) -> Option<Declared<'_>> {
+        self.find_in(self.document.get(&spelling(self.document.as_item(), kind))?, name)
+    }
+
+    pub fn insert(&mut self, kind: &str, key: &str, dependency: Value) -> Result<(), String> {
+        let kind = spelling(self.document.as_item(), kind);
+        let table = self.document.entry(&kind).or_insert(Item::Table(Table::new()));
+        let table: &mut dyn TableLike =
+            table.as_table_like_mut().ok_or_else(|| format!("`{kind}` is not a table"))?;
+        table.insert(key, Item::Value(dependency));
+        Ok(())
+    }
+
+    fn find_in<'a>(&'a self, table: &'a Item, name: &str) -> Option<Declared<'a>> {
+        let mut all = table.as_table_like()?.iter().map(|(key, item)| Declared { key, item });
+        all.find(|&Declared { key, item }| {
+            let stated = item.get("workspace").and(self.inheritable.get(key)).unwrap_or(item);
+            key.replace('_', "-") == name
+                || stated.get("package").and_then(Item::as_str) == Some(name)
+        })
     }
 }
 
-/// `with_program` adds what the starter's own code needs.
-pub(super) fn update(dir: &Path, origin: &Origin, with_program: bool) -> Result<Update, Failure> {
-    let path = dir.join("Cargo.toml");
-    let refuse = |why: &dyn std::fmt::Display| {
-        Failure::Other(format!("cannot use `{}`: {why}", path.display()))
-    };
-    let absolute = std::path::absolute(dir).map_err(|cause| refuse(&cause))?;
-    let absolute = absolute.canonicalize().unwrap_or(absolute);
-    let workspace = absolute.ancestors().skip(1).map(|dir| dir.join("Cargo.toml")).find(|path| {
-        let document =
-            std::fs::read_to_string(path).ok().and_then(|text| text.parse::<DocumentMut>().ok());
-        document.is_some_and(|document| document.contains_key("workspace"))
-    });
-    let old = match std::fs::read_to_string(&path) {
-        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => None,
-        read => Some(read.map_err(|cause| refuse(&cause))?),
-    };
-    let text = old.clone().unwrap_or_else(|| new_package(&absolute, workspace.is_some()));
-    let mut document: DocumentMut = text.parse().map_err(|cause| refuse(&cause))?;
-    if !document.contains_key("package") {
-        return Err(refuse(&"it has no [package]; run `drift init` in a member of the workspace"));
-    }
-    let before = document.to_string();
-
-    let mut snapshots = origin.dependency("drift-shaders")?;
-    snapshots.insert("features", Array::from_iter(["snapshot"]).into());
-    let mut lines = vec![
-        (&["dependencies"][..], "drift-runtime", value(origin.dependency("drift-runtime")?)),
-        (&["dependencies"], "drift-types", value(origin.dependency("drift-types")?)),
-        (&["build-dependencies"], "drift-shaders", value(origin.dependency("drift-shaders")?)),
-        (&["build-dependencies"], "drift-types", value(origin.dependency("drift-types")?)),
-        (&["dev-dependencies"], "drift-shaders", value(snapshots)),
-    ];
-    if with_program {
-        let crates = [("png", "0.18"), ("pollster", "1"), ("wgpu", "31")];
-        lines.extend(crates.map(|(name, version)| (&["dependencies"][..], name, value(version))));
-    }
-    let mut advice = Vec::new();
-    match workspace.filter(|_| !document.contains_key("workspace")) {
-        None => lines.extend(PROFILES.map(|profile| (profile, "opt-level", value(1)))),
-        Some(root) => advice.push(format!(
-            "to do: in {}, set `opt-level = 1` under [profile.dev.build-override] and [profile.release.build-override]\n",
-            root.display()
-        )),
-    }
-    if matches!(origin, Origin::Registry) && !before.contains("drift-runtime") {
-        advice.push("to do: say where drift's crates are in Cargo.toml, as `--git URL` or `--path DIR` would have\n".into());
-    }
-    for (section, key, item) in lines {
-        let table = table_at(&mut document, section)
-            .ok_or_else(|| refuse(&format!("`{}` is not a table", section.join("."))))?;
-        table.entry(key).or_insert(item);
-    }
-
-    if !document["dev-dependencies"]["drift-shaders"].to_string().contains("snapshot") {
-        advice.push(
-            "to do: give drift-shaders the feature \"snapshot\" under [dev-dependencies]\n".into(),
-        );
-    }
-    let build_script = match document["package"].get("build") {
-        Some(off) if off.as_bool() == Some(false) => None,
-        stated => Some(stated.and_then(Item::as_str).unwrap_or("build.rs").to_owned()),
-    };
-
-    let mut text = document.to_string();
-    let is_changed = old.is_none() || text != before;
-    if old.is_some_and(|old| old.contains("\r\n")) {
-        text = text.replace("\r\n", "\n").replace('\n', "\r\n");
-    }
-    Ok(Update { text: is_changed.then_some(text), build_script, advice })
-}
-
-fn table_at<'a>(document: &'a mut DocumentMut, path: &[&str]) -> Option<&'a mut dyn TableLike> {
-    path.iter().try_fold(document.as_table_mut() as &mut dyn TableLike, |table, key| {
-        let mut new = Table::new();
-        new.set_implicit(true);
-        table.entry(key).or_insert(Item::Table(new)).as_table_like_mut()
-    })
-}
-
-/// Inside another workspace's folder, a new crate is a workspace of its own, or cargo refuses it.
-fn new_package(dir: &Path, is_in_workspace: bool) -> String {
-    let folder = dir.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let words = folder
-        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-        .filter(|word| !word.is_empty());
-    let mut name = words.collect::<Vec<_>>().join("-");
-    let is_usable = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && !["build", "deps", "examples", "incremental", "test", "png", "pollster", "wgpu"]
-            .contains(&name.as_str())
-        && !["runtime", "shaders", "types", "macros"]
-            .iter()
-            .any(|own| name == format!("drift-{own}"));
-    if !is_usable {
-        name = format!("sky-{name}").trim_end_matches('-').to_owned();
-    }
-    let workspace = if is_in_workspace { "\n[workspace]\n" } else { "" };
-    format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n{workspace}")
+/// Before edition 2024 a table may be spelt with an underscore. Cargo then reads it only as long
+/// as there is none with a hyphen.
+fn spelling(owner: &Item, kind: &str) -> String {
+    let old = kind.replace('-', "_");
+    if owner.get(kind).is_none() && owner.get(&old).is_some() { old } else { kind.to_owned() }
 }

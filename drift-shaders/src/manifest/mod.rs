@@ -7,6 +7,7 @@ mod shader;
 mod switches;
 mod values;
 
+pub(crate) use library::real_path;
 pub(crate) use schema::{BindingFacts, Target};
 pub(crate) use switches::{Switches, Symbol};
 
@@ -39,6 +40,8 @@ pub(crate) struct Manifest {
     /// The features and defines of single shaders, here and in libraries. In any other shader
     /// they are off.
     pub private_names: Vec<String>,
+    /// The files of cargo's that decide where its libraries are.
+    pub cargo_files: Vec<PathBuf>,
 }
 
 /// The files that one `drift.toml` brings.

@@ -85,6 +85,7 @@ impl<'a> Loader<'a> {
             }
         }
 
+        manifest.cargo_files = Vec::from_iter(self.crates.deciding_files.iter().cloned());
         manifest.defines.extend(reader.defines(&written.defines));
         for spec in reader.features(&written.features, true) {
             // The manifest's own feature hides a library's, and with it the library's rules on it.

@@ -82,8 +82,9 @@ pub fn assert(
         std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always" || mode == "force");
     for entry in std::fs::read_dir(&dir).into_iter().flatten().flatten() {
         let file = entry.file_name().to_string_lossy().into_owned();
-        let is_unused =
-            file.strip_suffix(".snap").is_some_and(|name| !snapshots.contains_key(name));
+        let is_unused = file
+            .strip_suffix(".snap")
+            .is_some_and(|name| is_ours(name) && !snapshots.contains_key(name));
         if is_unused && !(accepts_all && std::fs::remove_file(entry.path()).is_ok()) {
             complaints.push(format!("{file} is no longer used: delete it"));
         }
@@ -94,6 +95,12 @@ pub fn assert(
         dir.display(),
         complaints.join("\n  "),
     );
+}
+
+/// Whether [`render`] gives such names. Other tests may keep their snapshots in the same folder.
+fn is_ours(name: &str) -> bool {
+    ["directives", "records"].contains(&name)
+        || ["group-", "module-", "pinned-", "shader-"].iter().any(|kind| name.starts_with(kind))
 }
 
 fn folder(crate_dir: &Path, manifest: &Path) -> PathBuf {
