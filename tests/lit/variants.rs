@@ -220,6 +220,7 @@ fn every_pair_of_feature_values_draws_and_so_does_its_stand_in() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn under_the_limits_of_webgl2_clusters_fall_away_and_the_picture_is_the_same() {
     let small = open(wgpu::Backends::GL, wgpu::Limits::downlevel_webgl2_defaults());

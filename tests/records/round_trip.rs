@@ -137,6 +137,7 @@ fn every_generated_record_survives_the_adapter() {
 fn uniforms_are_read_alike_on_vulkan_and_gl() {
     let cases = uniforms::cases().split_off(2);
     round_trip(gpu(), &cases, "uniform");
+    #[cfg(target_os = "linux")]
     round_trip(
         &Gpu::open(wgpu::Backends::GL, wgpu::Limits::downlevel_defaults()),
         &cases,

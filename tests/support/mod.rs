@@ -2,6 +2,9 @@
 
 #![allow(dead_code, reason = "each test binary uses a part of this module")]
 
+#[cfg(target_os = "linux")]
+mod gl;
+
 use std::sync::LazyLock;
 
 const NO_ADAPTER: &str = "these tests need a GPU adapter. On Debian or Ubuntu, install \
@@ -21,22 +24,30 @@ pub fn gpu() -> &'static Gpu {
     &GPU
 }
 
+fn adapter(backends: wgpu::Backends) -> wgpu::Adapter {
+    #[cfg(target_os = "linux")]
+    if backends == wgpu::Backends::GL {
+        return gl::adapter();
+    }
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        backend_options: wgpu::BackendOptions {
+            noop: wgpu::NoopBackendOptions {
+                enable: backends == wgpu::Backends::NOOP,
+                ..Default::default()
+            },
+            ..Default::default()
+        },
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
+    pollster::block_on(instance.request_adapter(&Default::default()))
+        .unwrap_or_else(|error| panic!("{NO_ADAPTER} ({error})"))
+}
+
 impl Gpu {
     /// Opens a device of its own. With no adapter it panics, and says what to install.
     pub fn open(backends: wgpu::Backends, limits: wgpu::Limits) -> Self {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-            backends,
-            backend_options: wgpu::BackendOptions {
-                noop: wgpu::NoopBackendOptions {
-                    enable: backends == wgpu::Backends::NOOP,
-                    ..Default::default()
-                },
-                ..Default::default()
-            },
-            ..wgpu::InstanceDescriptor::new_without_display_handle()
-        });
-        let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
-            .unwrap_or_else(|error| panic!("{NO_ADAPTER} ({error})"));
+        let adapter = adapter(backends);
         let wanted = wgpu::Features::SHADER_F16 | wgpu::Features::PIPELINE_CACHE;
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             required_features: adapter.features() & wanted,
