@@ -18,6 +18,7 @@ use terminal::{Failure, Terminal};
 
 fn main() -> ExitCode {
     let Cli { command, options } = Cli::parse();
+    drift_shaders::tool::silence_guarded_panics();
     let terminal = Terminal::new(&options);
     match run(command, &terminal) {
         Ok(()) => ExitCode::SUCCESS,

@@ -16,39 +16,22 @@
 //! | `snapshot` | `assert_snapshots!`, which pins what a build generates |
 //! | `watch` | `Build::watch`, which builds again when a file is saved |
 
-mod builder;
-mod cache;
-mod compile;
-mod compose;
-mod diagnostic;
-mod discover;
+// Each folder uses only those before it in this order: base, input, variants, check, pack, emit,
+// driver, snapshot.
+mod base;
+mod check;
+mod driver;
 mod emit;
-mod files;
-mod job;
-mod limits;
-mod manifest;
-mod memo;
-mod modules;
+mod input;
 mod pack;
-mod progress;
-mod project;
-mod records;
-mod report;
-mod script;
 #[cfg(feature = "snapshot")]
 #[doc(hidden)]
 pub mod snapshot;
-mod sources;
-mod syntax;
-#[doc(hidden)]
-pub mod tool;
-mod unwind;
 mod variants;
-mod verify;
-#[cfg(feature = "watch")]
-mod watch;
 
-pub use builder::{Build, Output};
-pub use diagnostic::{Diagnostic, Error};
+pub use base::{Diagnostic, Error};
 #[cfg(feature = "watch")]
-pub use watch::Watcher;
+pub use driver::Watcher;
+#[doc(hidden)]
+pub use driver::tool;
+pub use driver::{Build, Output};

@@ -1,7 +1,7 @@
 //! A module for each shader, with the names of its entry points and overrides.
 
+use super::file::{File, ITEM, emit};
 use super::names::{Scope, code, quote, shouty, snake};
-use super::{File, ITEM, emit};
 use drift_types::reflect::{EntryPoint, WorkgroupAxis};
 use drift_types::table::Shader;
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,7 +1,7 @@
 //! A struct for each bind group, with a field for each resource.
 
+use super::file::{File, ITEM, emit};
 use super::names::{Scope, camel, code, quote, snake};
-use super::{File, ITEM, emit};
 use drift_types::reflect::{Binding, Resource};
 use drift_types::table::{Group, Key, Shader, Table};
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,7 +1,7 @@
 //! Everything that the generated Rust is made from.
 
+use drift_compose::reflect::StructLayout;
 use drift_types::table::{Feature, Table};
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// The name of the generated Rust file.
@@ -32,40 +32,4 @@ pub(crate) struct LibraryKey<'a> {
     pub shader: &'a str,
     /// Those of its features that are this manifest's shared features too.
     pub shared: Vec<&'a Feature>,
-}
-
-/// A WGSL struct as naga lays it out.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct StructLayout {
-    /// The name of the module that declares it, such as `fx::fog`.
-    pub module: String,
-    /// Its name as the author wrote it.
-    pub name: String,
-    /// Its size, with one element of a trailing runtime-sized array.
-    pub size: u32,
-    pub members: Vec<MemberLayout>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct MemberLayout {
-    pub name: String,
-    pub offset: u32,
-    pub ty: TypeLayout,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum TypeLayout {
-    /// A scalar, vector, matrix or atomic, spelt in full: `f32`, `vec3<u32>`, `mat4x4<f32>`,
-    /// `atomic<u32>`.
-    Plain {
-        wgsl: String,
-        size: u32,
-    },
-    /// `len` is `None` for a runtime-sized array.
-    Array {
-        element: Box<TypeLayout>,
-        stride: u32,
-        len: Option<u32>,
-    },
-    Struct(StructLayout),
 }

@@ -1,7 +1,7 @@
 //! Each shader's key, the enums of its features, and the conversions between keys.
 
+use super::file::{File, ITEM, emit};
 use super::names::{Scope, camel, code, path, quote, shouty, snake};
-use super::{File, ITEM, emit};
 use drift_types::table::{Feature, Shader, Values};
 use std::collections::BTreeMap;
 

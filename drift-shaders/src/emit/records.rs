@@ -1,7 +1,8 @@
 //! The Rust that ties records to WGSL: a fingerprint assertion for each derived record, and the
 //! reflected layout of each struct for `assert_layout!`.
 
-use super::input::{Input, StructLayout, TypeLayout};
+use super::input::Input;
+use drift_compose::reflect::{StructLayout, TypeLayout};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
@@ -9,7 +10,7 @@ const TYPES: &str = "::drift_runtime::types";
 
 /// Appends the assertions and the `layouts` module.
 pub(super) fn emit(input: &Input, out: &mut String) {
-    for (path, fingerprint) in crate::records::assertions(input.records) {
+    for (path, fingerprint) in crate::input::records::assertions(input.records) {
         assertion(path, fingerprint, out);
     }
     layouts(input.structs, out);

@@ -1,17 +1,20 @@
 //! Joins what WGSL says of a binding with what the manifest does.
 
-use super::Packer;
-use crate::compose::{Node, Unit};
-use crate::diagnostic::{Fault, Span};
-use crate::limits;
-use crate::manifest::{BindingFacts, FactsByName, GroupSpec, Placed};
-use crate::verify::Facts;
+use super::packer::Packer;
+use crate::input::manifest::{BindingFacts, FactsByName, GroupSpec, Placed};
+use drift_compose::base::{Fault, Span, limits};
+use drift_compose::link::{ComposedShader, LinkedDecl};
+use drift_compose::reflect::Reflection;
 use drift_types::reflect::{Binding, Resource, SampleType, SamplerKind, Stage};
 
 impl Packer<'_> {
     /// A bound variable as WGSL gives it. Its structs are noted.
-    pub(super) fn reflected(&mut self, unit: &Unit, node: &Node) -> Option<Binding> {
-        let Facts::Binding { binding, structs } = self.verdicts.facts(unit, node) else {
+    pub(super) fn reflected(
+        &mut self,
+        text: &ComposedShader,
+        decl: &LinkedDecl,
+    ) -> Option<Binding> {
+        let Reflection::Binding { binding, structs } = self.verdicts.reflection(text, decl) else {
             return None;
         };
         for layout in structs {
@@ -27,11 +30,11 @@ impl Packer<'_> {
     pub(super) fn add_binding(
         &mut self,
         mut binding: Binding,
-        node: &Node,
+        decl: &LinkedDecl,
         stated: &FactsByName,
         group: Option<&GroupSpec>,
     ) -> Result<u32, Fault> {
-        let span = node.parsed.name.span;
+        let span = decl.name_span();
         if binding.group >= limits::BIND_GROUPS {
             let what = format!("`{}` is in too high a group", binding.name);
             return Err(Fault::past_limit(span, &what, format!("{} groups", limits::BIND_GROUPS)));
@@ -63,12 +66,7 @@ impl Packer<'_> {
     pub(super) fn check_stated_names(&mut self, stated: &FactsByName, used: &[&str]) {
         let Self { project, report, .. } = self;
         let unknown = stated.iter().filter(|(name, facts)| {
-            let is_declared = || {
-                project
-                    .modules
-                    .iter()
-                    .any(|(_, module)| module.declared().contains(&name.as_str().into()))
-            };
+            let is_declared = || project.modules().iter().any(|module| module.declares(name));
             project.manifest.owns(facts.span) && !used.contains(&name.as_str()) && !is_declared()
         });
         report.errors.extend(unknown.map(|(name, facts)| {
@@ -123,18 +121,17 @@ fn apply(facts: &Placed<BindingFacts>, binding: &mut Binding) -> Result<(), Faul
 }
 
 /// The fault of two variables that one pipeline, or one named group, has in the same slot.
-pub(super) fn collision(mut nodes: [&Node; 2], binding: &Binding) -> Fault {
-    nodes.sort_by_key(|node| node.order);
+pub(super) fn collision(mut decls: [&LinkedDecl; 2], binding: &Binding) -> Fault {
+    decls.sort_by_key(|decl| decl.order);
     let [first, second] =
-        nodes.map(|node| match nodes[0].written_name() == nodes[1].written_name() {
-            true => format!("{}::{}", node.module, node.written_name()),
-            false => node.written_name().to_owned(),
+        decls.map(|decl| match decls[0].written_name() == decls[1].written_name() {
+            true => format!("{}::{}", decl.module, decl.written_name()),
+            false => decl.written_name().to_owned(),
         });
     let Binding { group, binding, .. } = binding;
     let message =
         format!("`{first}` and `{second}` are both at @group({group}) @binding({binding})");
-    Fault::at(nodes[1].parsed.name.span, message)
-        .label(nodes[0].parsed.name.span, "this is the other")
+    Fault::at(decls[1].name_span(), message).label(decls[0].name_span(), "this is the other")
 }
 
 /// The warning for a sampler that filters a texture which cannot be filtered. The WGSL is valid,

@@ -1,11 +1,12 @@
 //! Named groups, and how each group of a shader is laid out.
 
 use super::bindings::collision;
+use super::packer::Packer;
 use super::split::Contest;
-use super::{Packer, Packing};
-use crate::diagnostic::Fault;
-use crate::job::Job;
-use crate::manifest::GroupSpec;
+use crate::check::PackedShader;
+use crate::input::manifest::GroupSpec;
+use crate::variants::Job;
+use drift_compose::base::Fault;
 use drift_types::reflect::Binding;
 use drift_types::table::{Entry, Group, GroupLayout, NamedGroup};
 use std::collections::BTreeMap;
@@ -20,21 +21,21 @@ impl Packer<'_> {
     ) -> Option<NamedGroup> {
         let name = &job.plan.name;
         let (mut forms, mut first) = (Vec::new(), None);
-        for composed in job.composed.iter().filter(|c| self.verdicts.passes(&c.units[0])) {
-            let unit = &composed.units[0];
+        for composed in job.composed.iter().filter(|c| self.verdicts.passes(&c.texts[0])) {
+            let text = &composed.texts[0];
             let (mut slots, mut faults) = (BTreeMap::new(), Vec::new());
-            for node in &unit.emitted.roots {
-                let Some(binding) = self.reflected(unit, node) else { continue };
-                let (group, span) = *first.get_or_insert((binding.group, node.parsed.name.span));
+            for decl in &text.emitted.roots {
+                let Some(binding) = self.reflected(text, decl) else { continue };
+                let (group, span) = *first.get_or_insert((binding.group, decl.name_span()));
                 if binding.group != group {
                     let message = format!("the bindings of `{}` must be in one @group", name.value);
-                    let fault = Fault::at(node.parsed.name.span, message);
+                    let fault = Fault::at(decl.name_span(), message);
                     faults.push(fault.label(span, format!("this one is in @group({group})")));
                 }
-                match self.add_binding(binding.clone(), node, &spec.bindings, Some(spec)) {
+                match self.add_binding(binding.clone(), decl, &spec.bindings, Some(spec)) {
                     Ok(at) => {
-                        let earlier = slots.insert(binding.binding, (at, node));
-                        faults.extend(earlier.map(|(_, other)| collision([other, node], &binding)));
+                        let earlier = slots.insert(binding.binding, (at, decl));
+                        faults.extend(earlier.map(|(_, other)| collision([other, decl], &binding)));
                     }
                     Err(fault) => faults.push(fault),
                 }
@@ -70,8 +71,8 @@ impl Packer<'_> {
     }
 
     /// Decides the shader's groups, and holds its variants to the named ones.
-    pub(super) fn lay_out(&mut self, packing: &mut Packing<'_>, named: &[(u32, NamedGroup)]) {
-        let Packing { shader, spec, .. } = &*packing;
+    pub(super) fn lay_out(&mut self, packed: &mut PackedShader<'_>, named: &[(u32, NamedGroup)]) {
+        let PackedShader { shader, spec, .. } = &*packed;
         let used = shader.entries.iter().flat_map(|entry| &entry.bindings);
         let used: Vec<_> = used.map(|&at| &self.table.bindings[at as usize]).collect();
         let indices =
@@ -100,29 +101,29 @@ impl Packer<'_> {
         let layout_per_entry = contest.is_per_entry();
 
         for (_, group) in named {
-            self.hold_to(group, packing);
+            self.hold_to(group, packed);
         }
-        if !packing.job.plan.is_partial {
+        if !packed.job.plan.is_partial {
             self.check_stated_names(
                 &spec.bindings,
                 &Vec::from_iter(names.iter().map(String::as_str)),
             );
         }
         let has_uniform = !shader.stand_ins.keys.is_empty() && spec.dynamic_bits.is_none();
-        packing.shader.stand_in_group = has_uniform.then_some(count);
-        packing.shader.groups = groups;
-        packing.shader.layout_per_entry = layout_per_entry;
+        packed.shader.stand_in_group = has_uniform.then_some(count);
+        packed.shader.groups = groups;
+        packed.shader.layout_per_entry = layout_per_entry;
     }
 
-    fn hold_to(&mut self, group: &NamedGroup, packing: &Packing<'_>) {
+    fn hold_to(&mut self, group: &NamedGroup, packed: &PackedShader<'_>) {
         let Ok(layout) = self.table.named_layout(group, &|_| u32::MAX) else { return };
-        let shader = &packing.shader;
+        let shader = &packed.shader;
         let faults: Vec<_> =
             shader.entries.iter().map(|e| self.strays(e, group, &layout)).collect();
-        for (composed, program) in &packing.programs {
+        for (composed, program) in &packed.programs {
             let entries = program.texts().flat_map(|text| &shader.interface(text).entries);
             for fault in entries.flat_map(|&entry| &faults[entry as usize]) {
-                self.report.errors.add(fault, packing.index, [composed.index]);
+                self.report.errors.add(fault, packed.index, [composed.index]);
             }
         }
     }

@@ -1,7 +1,8 @@
 //! Stores a shader's texts as a grid: for each top-level item, which of its forms each text has.
 
-use crate::compose::{Directives, Order, STAND_IN_PLACEHOLDER, Unit};
-use crate::syntax::DeclarationKind;
+use drift_compose::base::{ComposedId, LinkedId};
+use drift_compose::front::{DeclarationKind, STAND_IN_PLACEHOLDER};
+use drift_compose::link::{ComposedShader, Directives, Order};
 use drift_types::table::{Item, Shader};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -10,7 +11,7 @@ use std::borrow::Cow;
 
 /// Where an item is declared, for snapshots.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Origin {
+pub(crate) struct ItemSource {
     /// Empty for a directive.
     pub module: String,
     /// For a directive or an assertion, its text.
@@ -32,11 +33,11 @@ pub(super) struct Texts<'a> {
     strings: IndexSet<&'a str, FxBuildHasher>,
     /// Each with its name.
     items: IndexMap<Position<'a>, &'a str, FxBuildHasher>,
-    /// The item and the string of each node, by id.
-    nodes: FxHashMap<u32, (u32, u32)>,
+    /// The item and the string of each declaration, by id.
+    decls: FxHashMap<LinkedId, (u32, u32)>,
     /// For the strings of each distinct text: their items, and its interface.
     texts: IndexMap<Vec<u32>, (Vec<u32>, u32), FxBuildHasher>,
-    by_unit: FxHashMap<u32, u32>,
+    by_composed: FxHashMap<ComposedId, u32>,
 }
 
 /// Puts the stand-in's uniform in its group.
@@ -51,9 +52,9 @@ pub(crate) fn with_stand_in_group(wgsl: &str, group: Option<u32>) -> Cow<'_, str
 }
 
 impl<'a> Texts<'a> {
-    /// The index of a unit's text. Units that read the same are one text.
-    pub fn add(&mut self, unit: &'a Unit, interface: u32) -> u32 {
-        if let Some(&text) = self.by_unit.get(&unit.id) {
+    /// The index of a text. Those that read the same have one.
+    pub fn add(&mut self, composed: &'a ComposedShader, interface: u32) -> u32 {
+        if let Some(&text) = self.by_composed.get(&composed.id) {
             return text;
         }
         let mut place = |position, name, text| {
@@ -62,23 +63,23 @@ impl<'a> Texts<'a> {
                 self.strings.insert_full(text).0 as u32,
             )
         };
-        let mut cells = Vec::with_capacity(unit.nodes.len());
-        for line in &unit.emitted.directives.lines {
+        let mut cells = Vec::with_capacity(composed.decls.len());
+        for line in &composed.emitted.directives.lines {
             let text = line.text.as_str();
             cells.push(place(Position::Directive(Directives::order(text)), text.trim_end(), text));
         }
-        for node in &unit.nodes {
-            let position = Position::Declaration(node.order, node.module.as_str());
-            let is_named = node.parsed.kind != DeclarationKind::Assertion;
-            let name = if is_named { node.name.as_str() } else { node.text() };
-            let cell = self.nodes.entry(node.id);
-            cells.push(*cell.or_insert_with(|| place(position, name, node.text())));
+        for decl in &composed.decls {
+            let position = Position::Declaration(decl.order, decl.module.as_str());
+            let is_named = decl.kind() != DeclarationKind::Assertion;
+            let name = if is_named { decl.name.as_str() } else { decl.text() };
+            let cell = self.decls.entry(decl.id);
+            cells.push(*cell.or_insert_with(|| place(position, name, decl.text())));
         }
         let (items, strings) = cells.into_iter().unzip();
         let entry = self.texts.entry(strings);
         let text = entry.index() as u32;
         entry.or_insert((items, interface));
-        self.by_unit.insert(unit.id, text);
+        self.by_composed.insert(composed.id, text);
         text
     }
 
@@ -89,7 +90,11 @@ impl<'a> Texts<'a> {
 
     /// Fills the shader's items and columns. The forms of an item lie side by side in
     /// `declarations`, where they compress best.
-    pub fn store(self, shader: &mut Shader, declarations: &mut IndexSet<String>) -> Vec<Origin> {
+    pub fn store(
+        self,
+        shader: &mut Shader,
+        declarations: &mut IndexSet<String>,
+    ) -> Vec<ItemSource> {
         let mut cells = vec![Vec::new(); self.items.len()];
         for (text, (strings, (items, _))) in self.texts.iter().enumerate() {
             for (&item, &string) in items.iter().zip(strings) {
@@ -118,7 +123,7 @@ impl<'a> Texts<'a> {
                 Position::Declaration(order, module) => (module, order.place),
                 Position::Directive(_) => ("", 0),
             };
-            origins.push(Origin { module: module.into(), name: name.to_string(), place });
+            origins.push(ItemSource { module: module.into(), name: name.to_string(), place });
         }
         shader.columns = columns.into_iter().collect();
         origins

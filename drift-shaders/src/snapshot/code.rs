@@ -1,7 +1,7 @@
 //! A page for each module: its declarations, each once, with the variants that have each line.
 
 use super::merge::merge;
-use crate::pack::Origin;
+use crate::pack::ItemSource;
 use crate::variants::Space;
 use drift_types::table::{Programs, Shader, Table};
 use fixedbitset::FixedBitSet;
@@ -70,7 +70,7 @@ struct Declared<'a> {
     uses: BTreeMap<usize, Vec<Option<usize>>>,
 }
 
-pub(super) fn modules(table: &Table, origins: &[Vec<Origin>]) -> Vec<(String, String)> {
+pub(super) fn modules(table: &Table, origins: &[Vec<ItemSource>]) -> Vec<(String, String)> {
     let mut populations = Vec::new();
     let mut modules = BTreeMap::<&str, BTreeMap<&str, Declared<'_>>>::new();
     for (shader, origins) in table.shaders.iter().zip(origins) {

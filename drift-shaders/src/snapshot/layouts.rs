@@ -1,8 +1,8 @@
 //! The pages that the host depends on: features, bindings and the layouts of records.
 
 use super::code::{Population, by_population};
-use crate::emit::{StructLayout, TypeLayout};
 use crate::variants::Space;
+use drift_compose::reflect::{StructLayout, TypeLayout};
 use drift_types::reflect::{Binding, Stage};
 use drift_types::table::{Entry, FeatureSet, Group, NamedGroup, Shader, Table};
 use std::collections::{BTreeMap, BTreeSet};

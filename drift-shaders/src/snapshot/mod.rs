@@ -4,7 +4,8 @@ mod code;
 mod layouts;
 mod merge;
 
-use crate::{Build, Error, Output};
+use crate::base::Error;
+use crate::driver::{Build, Output};
 use drift_types::table::Table;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -3,7 +3,7 @@
 //! Features are given values one at a time, and each rule is simplified as they are. What is left
 //! of the rules decides how many ways there are to go on, so equal remainders are counted once.
 
-use crate::limits;
+use crate::base::limits;
 use drift_types::table::{Condition, Feature, Key, Rule};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;

@@ -1,0 +1,205 @@
+//! One top-level declaration: its formatted text, with a hole for each name that may change.
+
+use super::classify::{DeclarationKind, check_name, classify, misplaced_run_time_features};
+use super::fold::fold;
+use crate::base::{DeclarationId, Digest, Fault, FileId, Name, Span, digest};
+use crate::syntax::{self, Node, NodeKind, Referent, Token, Tree};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use std::ops::Range;
+
+/// What a hole in the text stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hole<'a> {
+    /// The declaration's own name.
+    Own,
+    /// An index into [`Declaration::uses`].
+    Use(usize),
+    /// A parameter or a local.
+    Local(&'a Name),
+}
+
+/// A token whose spelling may change.
+#[derive(Debug)]
+struct Slot {
+    token: usize,
+    referent: Referent,
+    /// For a name from outside, its index in [`Declaration::uses`].
+    used: usize,
+}
+
+/// A declaration, folded and printed. A session has one for each distinct run of tokens.
+#[derive(Debug)]
+pub struct Declaration {
+    /// Its id in its session.
+    pub id: DeclarationId,
+    /// What it declares.
+    pub kind: DeclarationKind,
+    /// Its name. For a directive or an assertion, its keyword.
+    pub name: Token,
+    /// The distinct names and paths from outside that it uses.
+    pub uses: Vec<Name>,
+    /// Formatted, with names as they were written.
+    pub text: String,
+    /// Of its text and kind, wherever it is written.
+    pub digest: Digest,
+    /// Mistakes that naga would miss, or put less clearly.
+    pub faults: Vec<Fault>,
+    /// The tokens of `text`, with their structure.
+    pub tree: Tree,
+    /// Where each token starts in `text`.
+    starts: Vec<u32>,
+    slots: Vec<Slot>,
+    /// For each of `uses`, the token of the first.
+    first_uses: Vec<usize>,
+}
+
+/// A declaration's text with its holes filled.
+pub struct Filled {
+    /// The text.
+    pub text: String,
+    /// For each hole, where it ends in `text` and in the declaration's own text.
+    ends: Vec<(u32, u32)>,
+}
+
+impl Declaration {
+    /// Reads the tokens of one item that is not broken. Outside a shader's root, an entry point
+    /// becomes a plain function, so that others can call it.
+    pub(crate) fn new(id: DeclarationId, tokens: &[Token], in_root: bool) -> Result<Self, Fault> {
+        let tokens = syntax::group(tokens);
+        syntax::check_depth(&tokens)?;
+        let written = syntax::parse(tokens);
+        let mut faults = misplaced_run_time_features(&written);
+        let folded = fold(&written).map_or(written, syntax::parse);
+        let (kind, tree) = classify(folded, in_root, &mut faults)?;
+        let name = check_name(&tree, kind)?.clone();
+
+        let (text, starts) = syntax::print(&tree);
+        let mut uses = IndexSet::<_, FxBuildHasher>::default();
+        let (mut slots, mut first_uses) = (Vec::new(), Vec::new());
+        for (token, referent) in syntax::referents(&tree).into_iter().enumerate() {
+            let (used, is_new) = match referent {
+                Referent::Nothing => continue,
+                Referent::Item | Referent::Local => (0, false),
+                Referent::Outer => uses.insert_full(&tree.tokens[token].text),
+            };
+            first_uses.extend(is_new.then_some(token));
+            slots.push(Slot { token, referent, used });
+        }
+        let (uses, digest) = (uses.into_iter().cloned().collect(), digest(&(&text, kind)));
+        Ok(Self { id, kind, name, uses, text, digest, faults, tree, starts, slots, first_uses })
+    }
+
+    /// The node of the whole declaration.
+    pub fn node(&self) -> &Node {
+        &self.tree.root.children[0]
+    }
+
+    /// The file that it is written in.
+    pub fn file(&self) -> FileId {
+        self.name.span.file
+    }
+
+    /// The parameters and locals, once for each time that one is written.
+    pub fn locals(&self) -> impl Iterator<Item = &Name> {
+        let locals = self.slots.iter().filter(|slot| slot.referent == Referent::Local);
+        locals.map(|slot| &self.tree.tokens[slot.token].text)
+    }
+
+    /// Where the first use of `uses[index]` is written.
+    pub fn use_span(&self, index: usize) -> Span {
+        self.tree.tokens[self.first_uses[index]].span
+    }
+
+    /// Where it is written.
+    pub fn span(&self) -> Span {
+        self.tree.span(self.node())
+    }
+
+    /// The index of the token that starts where `span` does.
+    pub fn token_at(&self, span: Span) -> Option<usize> {
+        let is_there = |at: Span| (at.file, at.start) == (span.file, span.start);
+        self.tree.tokens.iter().position(|token| is_there(token.span))
+    }
+
+    fn body(&self) -> Option<&Node> {
+        self.node().child(NodeKind::Braces).filter(|_| self.node().kind == NodeKind::Function)
+    }
+
+    /// Where the body of this function is written.
+    pub fn body_span(&self) -> Option<Span> {
+        self.body().map(|body| self.tree.span(body))
+    }
+
+    /// The text of a function up to its body, and how many of `uses` lie in that. They are the
+    /// first ones.
+    pub fn signature(&self) -> (&str, usize) {
+        let Some(body) = self.body().map(|body| body.range.start) else {
+            return (&self.text, self.uses.len());
+        };
+        (&self.text[..self.starts[body] as usize], self.first_uses.partition_point(|&at| at < body))
+    }
+
+    /// The text with `spell`'s word in each hole. `spell` leaves a hole as written by returning
+    /// `false`.
+    pub fn fill(&self, spell: impl Fn(Hole<'_>, &mut String) -> bool) -> Filled {
+        self.fill_tokens(0..self.starts.len(), &spell)
+    }
+
+    /// The same for a function, with a body that only returns. Its callers can then be checked
+    /// without it.
+    pub fn fill_stub(&self, spell: impl Fn(Hole<'_>, &mut String) -> bool) -> Option<Filled> {
+        let mut stub = self.fill_tokens(0..self.body()?.range.start, &spell);
+        stub.text += &match self.node().child(NodeKind::ReturnType) {
+            Some(result) => {
+                let ty = result.children.last().map_or(result.range.start + 1, |a| a.range.end);
+                format!("{{ return {}(); }}\n", self.fill_tokens(ty..result.range.end, &spell).text)
+            }
+            None => "{}\n".into(),
+        };
+        Some(stub)
+    }
+
+    fn fill_tokens(
+        &self,
+        tokens: Range<usize>,
+        spell: &impl Fn(Hole<'_>, &mut String) -> bool,
+    ) -> Filled {
+        let offset =
+            |token: usize| self.starts.get(token).map_or(self.text.len(), |&at| at as usize);
+        let (mut done, end) = (offset(tokens.start), offset(tokens.end));
+        let mut filled = Filled { text: String::with_capacity((end - done) * 3 / 2), ends: vec![] };
+        for slot in self.slots.iter().filter(|slot| tokens.contains(&slot.token)) {
+            let written = &self.tree.tokens[slot.token].text;
+            let hole = match slot.referent {
+                Referent::Local => Hole::Local(written),
+                Referent::Outer => Hole::Use(slot.used),
+                Referent::Item | Referent::Nothing => Hole::Own,
+            };
+            filled.text.push_str(&self.text[done..offset(slot.token)]);
+            done = offset(slot.token);
+            if spell(hole, &mut filled.text) {
+                done += written.len();
+                filled.ends.push((filled.text.len() as u32, done as u32));
+            }
+        }
+        filled.text.push_str(&self.text[done..end]);
+        filled
+    }
+
+    /// Where a range of `filled`'s text was written.
+    pub fn locate(&self, filled: &Filled, range: Range<usize>) -> Span {
+        let unfill = |at: u32| {
+            let passed = filled.ends.partition_point(|&(end, _)| end <= at);
+            let (from, to) = passed.checked_sub(1).map_or((0, 0), |last| filled.ends[last]);
+            // Inside a hole, stay inside it however short its written name is.
+            let limit = filled.ends.get(passed).map_or(u32::MAX, |&(_, end)| end - 1);
+            (to + (at - from)).min(limit)
+        };
+        let span_at = |at: u32| {
+            let token = self.starts.partition_point(|&start| start <= at).saturating_sub(1);
+            self.tree.tokens[token].span
+        };
+        span_at(unfill(range.start as u32)).to(span_at(unfill(range.end as u32).saturating_sub(1)))
+    }
+}

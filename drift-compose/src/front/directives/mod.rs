@@ -1,0 +1,7 @@
+//! The dialect of naga_oil: `#import`, `#if`, `#define` and `#{NAME}`.
+
+mod import;
+mod read;
+
+pub(super) use import::parse as parse_import;
+pub(super) use read::{DIRECTIVES, read};

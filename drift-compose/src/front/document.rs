@@ -1,0 +1,67 @@
+//! A file as runs of code between conditions. It is the same for every variant.
+
+use super::condition::Condition;
+use super::value::Value;
+use crate::base::{Fault, Name, Span};
+use crate::syntax::Token;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// One name that an import brings into scope. Whether it is a module or an item shows only where
+/// it is used.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Import {
+    /// The last segment of `path`, or what follows `as`.
+    pub name: Name,
+    /// Segments joined by `::`.
+    pub path: Name,
+    pub span: Span,
+}
+
+/// A mistake inside a line is kept in it, and counts only where the line is live.
+pub(super) enum Line {
+    Code(Vec<Token>),
+    If(Result<Condition, Fault>),
+    /// `#else` is an `ElseIf` with no condition.
+    ElseIf(Option<Result<Condition, Fault>>),
+    EndIf,
+    Define(Result<(Token, Value), Fault>),
+    /// The directive, and what follows it. That may hold substitutions, so it is parsed later.
+    Import(Span, Vec<Token>),
+}
+
+/// A file, read as far as no key matters.
+#[derive(Default)]
+pub struct Document {
+    pub(super) lines: Vec<Line>,
+    /// What `#define_import_path` says, and where.
+    pub import_path: Option<(Name, Span)>,
+    /// Mistakes that make the file unusable under any key.
+    pub faults: Vec<Fault>,
+    /// Every name that a condition or a substitution mentions.
+    pub mentions: BTreeSet<Name>,
+    /// Every name that a `#define` gives a value, with how often one does.
+    pub defines: BTreeMap<Name, usize>,
+    /// The `#define`s that are outside every `#if`.
+    pub(super) unconditional_defines: Vec<(Name, Value)>,
+}
+
+impl Document {
+    /// The runs of code, live or not.
+    pub fn code(&self) -> impl Iterator<Item = &[Token]> {
+        self.lines.iter().filter_map(|line| match line {
+            Line::Code(tokens) => Some(&tokens[..]),
+            _ => None,
+        })
+    }
+
+    /// Whether it is WGSL as it stands, with nothing for drift to do.
+    pub fn is_plain_wgsl(&self) -> bool {
+        matches!(self.lines[..], [Line::Code(_)]) && self.mentions.is_empty() && !self.may_import()
+    }
+
+    /// Whether it names another module under any key.
+    pub fn may_import(&self) -> bool {
+        self.lines.iter().any(|line| matches!(line, Line::Import(..)))
+            || self.code().flatten().any(|token| token.is("::"))
+    }
+}

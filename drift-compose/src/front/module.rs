@@ -1,0 +1,104 @@
+//! One file, with what is known of it before any key is chosen.
+
+use super::directives;
+use super::document::Document;
+use crate::base::{Fault, FileId, Name, NameMap, NameSet, Span};
+use crate::syntax::lex;
+use std::sync::OnceLock;
+
+/// Where a file stands among the others.
+#[derive(Clone, Debug, Hash)]
+pub struct ModuleFile {
+    /// Its id.
+    pub file: FileId,
+    /// Its path as errors show it.
+    pub shown_path: Name,
+    /// Its path from its manifest, with `/`, which tells it from another module of the same name.
+    pub manifest_path: Name,
+    /// Its paths under an include folder, with `/`. Links can give it several, and the one that
+    /// goes through none comes first.
+    pub include_paths: Vec<Name>,
+    /// A name that it has whatever its path and its text say, as the records module does.
+    pub stated_name: Option<Name>,
+    /// Whether it may test a name that is declared nowhere.
+    pub undeclared_is_off: bool,
+}
+
+/// A file, read as far as it is the same for every variant.
+pub struct Module {
+    /// Where it is.
+    pub place: ModuleFile,
+    /// What `#define_import_path` says, else what its path does.
+    pub name: Name,
+    /// Its code and conditions.
+    pub document: Document,
+    /// The names that follow `override` in it, under any key.
+    pub overrides: NameSet,
+    /// Whether it has an `override fn`, under any key.
+    pub has_replacements: bool,
+    /// The words in it that hold `__`, as the names that drift makes do.
+    pub(crate) doubled_words: NameSet,
+    declared: OnceLock<NameMap<Span>>,
+}
+
+impl Module {
+    /// Reads `text`. If the file is `unreadable`, `text` is what could be made out of it, and
+    /// serves only to learn its name.
+    pub fn new(place: ModuleFile, text: &str, unreadable: Option<Fault>) -> Self {
+        let (tokens, unlexed) = lex(place.file, text, 0..text.len());
+        let mut document = directives::read(text, &tokens);
+        document.faults.extend(unlexed);
+        if let Some(fault) = unreadable {
+            let import_path = document.import_path;
+            document = Document { import_path, faults: vec![fault], ..Document::default() };
+        }
+        let written = || document.import_path.as_ref().map(|(name, _)| name.clone());
+        let name = place.stated_name.clone().or_else(written).unwrap_or_else(|| {
+            Self::name_of_path(place.include_paths.first().unwrap_or(&place.manifest_path))
+        });
+
+        let (mut overrides, mut doubled_words) = (NameSet::default(), NameSet::default());
+        for run in document.code() {
+            let named = run.windows(2).filter(|pair| pair[0].is("override"));
+            overrides.extend(named.map(|pair| pair[1].text.clone()));
+            let doubled = run.iter().filter(|token| token.is_word() && token.str().contains("__"));
+            doubled_words.extend(doubled.map(|token| token.text.clone()));
+        }
+        let (has_replacements, declared) = (overrides.remove("fn"), OnceLock::new());
+        Self { place, name, document, overrides, has_replacements, doubled_words, declared }
+    }
+
+    /// `fx/noise.wgsl` is `fx::noise`.
+    pub(crate) fn name_of_path(path: &str) -> Name {
+        path.rsplit_once('.').map_or(path, |(stem, _)| stem).replace('/', "::").into()
+    }
+
+    /// The names that seem to be declared at its top level under some key, each with its first
+    /// place. All branches together need not form a tree, so this is a guess from the tokens.
+    pub fn declared(&self) -> &NameMap<Span> {
+        self.declared.get_or_init(|| {
+            let mut names = NameMap::default();
+            let (mut depth, mut awaited, mut in_list) = (0usize, false, false);
+            for token in self.document.code().flatten() {
+                match token.str() {
+                    "{" => depth += 1,
+                    "}" => depth = depth.saturating_sub(1),
+                    "fn" | "struct" | "alias" => (awaited, depth) = (true, 0),
+                    "const" | "var" | "override" => awaited = depth == 0,
+                    "<" | ">" => in_list = awaited && token.is("<"),
+                    _ if awaited && !in_list && token.is_word() => {
+                        names.entry(token.text.clone()).or_insert(token.span);
+                        awaited = false;
+                    }
+                    _ => {}
+                }
+            }
+            names
+        })
+    }
+
+    /// Whether `name` is one of [`Self::declared`].
+    pub fn declares(&self, name: &str) -> bool {
+        self.declared().contains_key(name)
+    }
+}

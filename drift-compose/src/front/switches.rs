@@ -1,0 +1,89 @@
+//! The features and defines of one shader, and the choices of values that it is composed under.
+
+use super::value::Value;
+use crate::base::{Name, NameMap};
+use drift_types::table::{FeatureSet, Key};
+use std::sync::Arc;
+
+/// What a name that conditions can test stands for.
+#[derive(Clone, Debug)]
+pub enum Symbol {
+    /// The same in every variant.
+    Constant(Value),
+    /// The feature at this index, and each of its values.
+    Feature(usize, Arc<[Value]>),
+    /// A flag such as `SHADOWS_MAP`, which is on when a feature has one of its named values.
+    HasValue {
+        /// The index of the feature.
+        feature: usize,
+        /// The index of the value.
+        value: u32,
+    },
+}
+
+impl Symbol {
+    /// The index of the feature that it depends on.
+    pub fn feature(&self) -> Option<usize> {
+        match *self {
+            Self::Constant(_) => None,
+            Self::Feature(feature, _) | Self::HasValue { feature, .. } => Some(feature),
+        }
+    }
+
+    /// Its value when its feature has the value at `index`.
+    pub fn value_at(&self, index: u32) -> Value {
+        match self {
+            Self::Constant(value) => value.clone(),
+            Self::Feature(_, values) => values[index as usize].clone(),
+            Self::HasValue { value, .. } => Value::Bool(*value == index),
+        }
+    }
+}
+
+/// The features, rules and names of one shader or named group.
+#[derive(Clone, Debug, Default)]
+pub struct Switches {
+    /// The features and rules.
+    pub set: FeatureSet,
+    /// Every name that its modules can test.
+    pub symbols: NameMap<Symbol>,
+}
+
+impl Switches {
+    /// The value of `name` under `key`, if it is declared.
+    pub fn value(&self, name: &str, key: Key) -> Option<Value> {
+        let symbol = self.symbols.get(name)?;
+        Some(symbol.value_at(symbol.feature().map_or(0, |at| self.set.features[at].get(key))))
+    }
+
+    /// The bits of a key that `names` depend on.
+    pub fn mask<'a>(&self, names: impl IntoIterator<Item = &'a Name>) -> Key {
+        let features = names.into_iter().filter_map(|name| self.symbols.get(name)?.feature());
+        features.fold(0, |all, at| all | self.set.features[at].mask())
+    }
+}
+
+/// A variant, or the stand-in for the variants that agree with `key` in all but dynamic features.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Choice {
+    /// The values of the features that pick its text.
+    pub key: Key,
+    /// Whether it is a stand-in.
+    pub is_stand_in: bool,
+    /// The bits of the features that a stand-in reads at run time.
+    pub live: Key,
+    /// The values of its other dynamic features, each of which the rules leave only one.
+    pub fixed: Key,
+}
+
+impl Choice {
+    /// The variant with this key.
+    pub fn variant(key: Key) -> Self {
+        Self { key, is_stand_in: false, live: 0, fixed: 0 }
+    }
+
+    /// What is left of it for code that reads only the features in `mask`.
+    pub(crate) fn seen_through(self, mask: Key) -> Self {
+        Self { live: self.live & mask, ..Self::variant((self.key | self.fixed) & mask) }
+    }
+}

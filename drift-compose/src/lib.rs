@@ -1,0 +1,21 @@
+//! The composer of drift: from the text of modules and a key to WGSL.
+//!
+//! It reads no files and starts no threads, so it runs in a build, in a game and on wasm. It is a
+//! part of `drift-shaders`, which is the crate to depend on: nothing here is a stable API.
+//!
+//! Each folder uses only those above it.
+//!
+//! | Folder | Job |
+//! |---|---|
+//! | [`base`] | Spans, ids, faults and limits |
+//! | [`syntax`] | Tokens, the tree, scopes and the printer |
+//! | [`front`] | A file and a key to its live declarations |
+//! | [`link`] | Paths, replacements, reachability and output names |
+//! | `reflect` | Entry points and bindings, from naga. It needs the cargo feature `reflect`. |
+
+pub mod base;
+pub mod front;
+pub mod link;
+#[cfg(feature = "reflect")]
+pub mod reflect;
+pub mod syntax;

@@ -1,0 +1,79 @@
+//! Composes the variants of one root file.
+
+use super::composed::ComposedShader;
+use super::graph::ModuleGraph;
+use super::root::Root;
+use super::store::Store;
+use super::walk::walk;
+use crate::base::{Fault, FileId, lock};
+use crate::front::{Choice, Defines};
+use drift_types::table::Key;
+use rustc_hash::FxHashMap;
+use std::sync::{Arc, Mutex};
+
+/// Trying more masks than this would cost as much as a walk.
+const MOST_MASKS: usize = 32;
+
+/// Composes the variants of one root file, on any number of threads. It remembers what it has made
+/// until it is dropped.
+pub struct Composer {
+    store: Store,
+    walked: Mutex<Walked>,
+}
+
+/// Finished walks, by the features that they read. A choice that agrees on those needs no walk.
+#[derive(Default)]
+struct Walked {
+    masks: Vec<Key>,
+    texts: FxHashMap<(Key, Choice), Arc<ComposedShader>>,
+}
+
+impl Composer {
+    /// A composer that has made nothing yet.
+    pub fn new(root: Root) -> Self {
+        Self { store: Store::new(root), walked: Mutex::default() }
+    }
+
+    /// What it composes from.
+    pub fn root(&self) -> &Root {
+        &self.store.root
+    }
+
+    /// The text of a variant or a stand-in. Its faults are in it.
+    pub fn compose(&self, choice: Choice) -> Arc<ComposedShader> {
+        let seen = |mask| (mask, choice.seen_through(mask));
+        let walked = lock(&self.walked);
+        if let Some(text) = walked.masks.iter().find_map(|&mask| walked.texts.get(&seen(mask))) {
+            return text.clone();
+        }
+        drop(walked);
+
+        let (mut graph, fault) = self.graph(choice);
+        let text = match fault {
+            Some(fault) => self.store.failed(vec![fault]),
+            None => walk(&mut graph),
+        };
+        let mask = graph.features_read();
+        let mut walked = lock(&self.walked);
+        if !walked.masks.contains(&mask) && walked.masks.len() < MOST_MASKS {
+            walked.masks.push(mask);
+        }
+        walked.texts.insert(seen(mask), text.clone());
+        text
+    }
+
+    fn graph(&self, choice: Choice) -> (ModuleGraph<'_>, Option<Fault>) {
+        let root = self.store.module(self.store.root.file, choice, &Defines::new());
+        ModuleGraph::new(&self.store, choice, root)
+    }
+
+    /// The files through which `choice` comes to import `file`, from the root to `file` itself.
+    pub fn import_chain(&self, choice: Choice, file: FileId) -> Option<Vec<FileId>> {
+        self.graph(choice).0.import_chain(file)
+    }
+
+    /// The bits of the features that the files of any variant so far mention.
+    pub fn features_read(&self) -> Key {
+        lock(&self.walked).texts.keys().fold(0, |all, (mask, _)| all | mask)
+    }
+}

@@ -1,0 +1,139 @@
+//! One file under one set of values: its live declarations, and what their names point to.
+
+use super::resolve::{ItemIndex, Link, Resolver};
+use super::root::{Root, Supplies};
+use crate::base::{Fault, FaultKind, FileId, NameMap, NameSet, Span};
+use crate::front::{Choice, Declaration, DeclarationKind, Defines, Environment, Import, configure};
+use crate::syntax::{self, NodeKind, Token};
+use std::sync::Arc;
+
+pub(super) struct Item {
+    pub declaration: Arc<Declaration>,
+    /// One for each of the declaration's `uses`.
+    pub links: Vec<Link>,
+    /// What an `override fn` names.
+    pub replaces: Option<Link>,
+    /// Whether a fault of the module lies inside it, so that some of its tokens are missing.
+    pub is_torn: bool,
+}
+
+pub(super) struct ConfiguredModule {
+    pub file: FileId,
+    pub items: Vec<Item>,
+    pub by_name: NameMap<ItemIndex>,
+    pub imports: Vec<Import>,
+    /// The files that its live code names, each with a place that does.
+    pub dependencies: Vec<(FileId, Span)>,
+    /// The defines in force at its end.
+    pub defines: Defines,
+    pub faults: Vec<Fault>,
+    /// Whether a failed condition or import may have taken any name away.
+    is_incomplete: bool,
+    /// The words of the items that could not be read, any of which they may declare.
+    unread_words: NameSet,
+}
+
+impl ConfiguredModule {
+    /// `file` under `choice`, where the shader's root has given `defines`.
+    pub fn new(root: &Root, file: FileId, choice: Choice, defines: Defines) -> Self {
+        let module = root.modules().get(file);
+        let environment = Environment {
+            switches: &root.switches,
+            choice,
+            root: &root.modules().get(root.file).document,
+            undeclared_is_off: module.place.undeclared_is_off,
+        };
+        let live = configure(&module.document, &environment, defines);
+        let torn = Vec::from_iter(live.faults.iter().map(|fault| fault.span));
+        let mut faults = live.faults;
+
+        let in_root = file == root.file && root.supplies != Supplies::Bindings;
+        let (mut declarations, mut unread_words) = (Vec::new(), NameSet::default());
+        for extent in syntax::outline(&live.tokens) {
+            let tokens = &live.tokens[extent.range];
+            let read = match (extent.kind, extent.fault) {
+                // Brackets that do not match are to be expected once a directive has failed.
+                (_, Some(fault)) => Err(torn.is_empty().then_some(fault)),
+                (NodeKind::Compound, _) => {
+                    Err(Some(live.tokens[extent.keyword].unexpected("a declaration")))
+                }
+                _ => root.session.declaration(tokens, in_root).map_err(Some),
+            };
+            match read {
+                Ok(declaration) => declarations.push(declaration),
+                Err(fault) => {
+                    faults.extend(fault);
+                    unread_words.extend(possible_names(tokens).map(|token| token.text.clone()));
+                }
+            }
+        }
+        let is_in_a_body = |span: Span| {
+            declarations.iter().any(|d| d.body_span().is_some_and(|body| body.contains(span)))
+        };
+        let is_incomplete = !torn.iter().all(|span| span.is_some_and(is_in_a_body));
+
+        let by_name = index_names(&declarations, &mut faults);
+        let mut resolver = Resolver::new(root, file, &by_name, &live.imports);
+        let items = Vec::from_iter(declarations.into_iter().map(|declaration| {
+            let Declaration { kind, name, uses, .. } = &*declaration;
+            let is_replacement = *kind == DeclarationKind::Replacement;
+            let replaces = is_replacement.then(|| resolver.link(&name.text, name.span));
+            let uses = uses.iter().enumerate();
+            let links =
+                uses.map(|(at, name)| resolver.link(name, declaration.use_span(at))).collect();
+            let is_torn = torn.iter().flatten().any(|&span| declaration.span().contains(span));
+            Item { declaration, links, replaces, is_torn }
+        }));
+        let dependencies = resolver.into_dependencies();
+        let (imports, defines) = (live.imports, live.defines);
+        Self {
+            file,
+            items,
+            by_name,
+            imports,
+            dependencies,
+            defines,
+            faults,
+            is_incomplete,
+            unread_words,
+        }
+    }
+
+    pub fn item(&self, index: ItemIndex) -> &Item {
+        &self.items[index.0]
+    }
+
+    /// Its items, each with its index.
+    pub fn indexed_items(&self) -> impl Iterator<Item = (ItemIndex, &Item)> {
+        (0..).map(ItemIndex).zip(&self.items)
+    }
+
+    /// Whether one of its faults may be why it lacks `name`, which then needs no error of its own.
+    pub fn may_have_lost(&self, name: &str) -> bool {
+        self.is_incomplete || self.unread_words.contains(name)
+    }
+}
+
+/// The words that an unreadable item may declare: those that follow a word, or a template list.
+fn possible_names(tokens: &[Token]) -> impl Iterator<Item = &Token> {
+    let pairs = tokens.windows(2).filter(|pair| pair[0].is_word() || pair[0].is(">"));
+    pairs.map(|pair| &pair[1]).filter(|token| token.is_word())
+}
+
+fn index_names(declarations: &[Arc<Declaration>], faults: &mut Vec<Fault>) -> NameMap<ItemIndex> {
+    use DeclarationKind::{Assertion, Directive, Replacement};
+
+    let mut by_name = NameMap::default();
+    for (index, declaration) in declarations.iter().enumerate() {
+        if matches!(declaration.kind, Assertion | Directive | Replacement) {
+            continue;
+        }
+        let name = &declaration.name;
+        let ItemIndex(first) = *by_name.entry(name.text.clone()).or_insert(ItemIndex(index));
+        if first != index {
+            let fault = Fault::at(name.span, FaultKind::Redefinition(name.text.clone()));
+            faults.push(fault.label(declarations[first].name.span, "it is first defined here"));
+        }
+    }
+    by_name
+}

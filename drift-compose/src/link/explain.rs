@@ -1,0 +1,80 @@
+//! Makes a fault of a name that leads nowhere, with what the author may have meant.
+
+use super::configured::ConfiguredModule;
+use super::miss::Miss;
+use super::root::Root;
+use crate::base::{Fault, FaultKind, Name, Span, closest, limits};
+use crate::front::Declaration;
+use crate::syntax::words;
+
+/// A name as one declaration uses it.
+pub(super) struct Usage<'a> {
+    pub root: &'a Root,
+    pub module: &'a ConfiguredModule,
+    pub declaration: &'a Declaration,
+    pub name: &'a Name,
+    pub at: Span,
+}
+
+impl Usage<'_> {
+    /// The fault of this use, unless another fault explains it.
+    pub fn explain(&self, miss: &Miss) -> Option<Fault> {
+        let (modules, at) = (self.root.modules(), self.at);
+        Some(match miss {
+            Miss::Explained => return None,
+            Miss::Unknown => self.unknown(),
+            Miss::Ambiguous([first, second]) => {
+                Fault::at(*second, FaultKind::AmbiguousImport(self.name.clone()))
+                    .label(*first, "this is the other")
+            }
+            Miss::NoModule { module, item, import } => {
+                modules.find(module, Some(item), import.unwrap_or(at)).err()?
+            }
+            Miss::NoItem { file, item, import } => {
+                let module = modules.get(*file);
+                let kind = FaultKind::NoItem { module: module.name.clone(), item: item.clone() };
+                if module.declares(item) {
+                    return Some(Fault::at(at, kind).note("it has one under other conditions"));
+                }
+                let near = closest(item, module.declared().keys());
+                let meant = near.or_else(|| modules.path_to(item, &module.name));
+                Fault::at(import.unwrap_or(at), kind).did_you_mean(meant)
+            }
+            Miss::Recursion(cycle) => {
+                let cycle = cycle.iter().chain(cycle.first()).cloned();
+                Fault::at(at, FaultKind::Recursion(cycle.collect()))
+            }
+            Miss::TooDeep => {
+                Fault::past_limit(at, "this chain of declarations is too deep", limits::USE_DEPTH)
+            }
+        })
+    }
+
+    fn unknown(&self) -> Fault {
+        let Self { root, declaration, name, at, .. } = *self;
+        let module = root.modules().get(self.module.file);
+        let fault = Fault::at(at, FaultKind::UnknownName(name.clone()));
+        if name == "auto" && declaration.text.contains("@binding(auto)") {
+            return fault
+                .help("give the binding a number: `auto` would differ from variant to variant");
+        }
+        if root.switches.symbols.contains_key(name) {
+            return fault
+                .help(format!("for the value of the feature or define, write `#{{{name}}}`"));
+        }
+        if module.declares(name) {
+            return fault;
+        }
+        let imported = self.module.imports.iter().map(|import| &import.name);
+        let in_scope = module.declared().keys().chain(declaration.locals()).chain(imported);
+        let builtins = words::predeclared().map(|word| -> &str { word });
+        let near = closest(name, in_scope.map(Name::as_str).chain(builtins));
+        match root.modules().path_to(name, &module.name) {
+            Some(path) => {
+                let other = near.map(|near| format!("`{near}`, or ")).unwrap_or_default();
+                fault.help(format!("did you mean {other}to `#import {path}`?"))
+            }
+            None => fault.did_you_mean(near),
+        }
+    }
+}

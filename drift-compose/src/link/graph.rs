@@ -1,0 +1,210 @@
+//! The modules that one variant imports, and how they import each other.
+
+use super::configured::{ConfiguredModule, Item};
+use super::linked::Edge;
+use super::miss::Miss;
+use super::resolve::{ItemIndex, Link};
+use super::store::Store;
+use crate::base::{Fault, FaultKind, FileId, Name, Span, limits};
+use crate::front::{Choice, Defines};
+use drift_types::table::Key;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+/// Modules that all import each other have countless cycles.
+const MOST_CYCLES: usize = 64;
+
+/// An index into the modules of a [`ModuleGraph`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct ModuleIndex(usize);
+
+impl ModuleIndex {
+    pub const ROOT: Self = Self(0);
+}
+
+/// An item of one of a graph's modules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct ItemRef {
+    pub module: ModuleIndex,
+    pub item: ItemIndex,
+}
+
+/// A module on a path of imports, and where it names the next.
+type Step = (ModuleIndex, Span);
+
+pub(super) struct Loaded {
+    pub module: Arc<ConfiguredModule>,
+    importer: Option<ModuleIndex>,
+    /// How many items the modules before it have.
+    items_before: usize,
+    /// Whether the variant needs anything of it. Only then can it fail the build.
+    pub is_reached: bool,
+}
+
+pub(super) struct ModuleGraph<'a> {
+    pub store: &'a Store,
+    choice: Choice,
+    modules: Vec<Loaded>,
+    by_file: FxHashMap<FileId, ModuleIndex>,
+    /// The modules, each after those that it imports.
+    pub import_order: Vec<ModuleIndex>,
+    cycles: Vec<Vec<Step>>,
+}
+
+impl Index<ModuleIndex> for ModuleGraph<'_> {
+    type Output = Loaded;
+
+    fn index(&self, index: ModuleIndex) -> &Loaded {
+        &self.modules[index.0]
+    }
+}
+
+impl IndexMut<ModuleIndex> for ModuleGraph<'_> {
+    fn index_mut(&mut self, index: ModuleIndex) -> &mut Loaded {
+        &mut self.modules[index.0]
+    }
+}
+
+impl<'a> ModuleGraph<'a> {
+    /// Loads `root` and all that live code names. Imports that go too deep are a fault.
+    pub fn new(
+        store: &'a Store,
+        choice: Choice,
+        root: Arc<ConfiguredModule>,
+    ) -> (Self, Option<Fault>) {
+        let (modules, by_file, import_order, cycles) = Default::default();
+        let mut graph = Self { store, choice, modules, by_file, import_order, cycles };
+        let fault = graph.load(root.clone(), &root.defines, &mut Vec::new()).err();
+        graph[ModuleIndex::ROOT].is_reached = true;
+        (graph, fault)
+    }
+
+    /// `path` holds the module's importers.
+    fn load(
+        &mut self,
+        module: Arc<ConfiguredModule>,
+        defines: &Defines,
+        path: &mut Vec<Step>,
+    ) -> Result<(), Fault> {
+        let index = ModuleIndex(self.modules.len());
+        self.by_file.insert(module.file, index);
+        self.modules.push(Loaded {
+            module: module.clone(),
+            importer: path.last().map(|&(importer, _)| importer),
+            items_before: self.item_count(),
+            is_reached: false,
+        });
+        for &(file, span) in &module.dependencies {
+            path.push((index, span));
+            match self.by_file.get(&file) {
+                Some(known) => {
+                    let start = path.iter().position(|(open, _)| open == known);
+                    let start = start.filter(|_| self.cycles.len() < MOST_CYCLES);
+                    self.cycles.extend(start.map(|start| path[start..].to_vec()));
+                }
+                None if path.len() >= limits::IMPORT_DEPTH => {
+                    let what = "this chain of imports is too deep";
+                    return Err(Fault::past_limit(span, what, limits::IMPORT_DEPTH));
+                }
+                None => self.load(self.store.module(file, self.choice, defines), defines, path)?,
+            }
+            path.pop();
+        }
+        self.import_order.push(index);
+        Ok(())
+    }
+
+    /// How many items the modules have together.
+    pub fn item_count(&self) -> usize {
+        self.modules.last().map_or(0, |last| last.items_before + last.module.items.len())
+    }
+
+    /// A number below [`Self::item_count`] that only this item has.
+    pub fn number(&self, item: ItemRef) -> usize {
+        self[item.module].items_before + item.item.0
+    }
+
+    pub fn item(&self, item: ItemRef) -> &Item {
+        self[item.module].module.item(item.item)
+    }
+
+    /// The items of one module.
+    pub fn items(&self, module: ModuleIndex) -> impl Iterator<Item = (ItemRef, &Item)> {
+        self[module].module.indexed_items().map(move |(item, it)| (ItemRef { module, item }, it))
+    }
+
+    /// The modules that the variant needs anything of.
+    pub fn reached(&self) -> impl Iterator<Item = ModuleIndex> {
+        (0..self.modules.len()).map(ModuleIndex).filter(|&module| self[module].is_reached)
+    }
+
+    /// The bits of every feature that any of the modules mentions.
+    pub fn features_read(&self) -> Key {
+        self.modules.iter().fold(0, |all, loaded| all | self.store.mask_of(loaded.module.file))
+    }
+
+    /// The files through which `file` came to be loaded, from the root to `file` itself.
+    pub fn import_chain(&self, file: FileId) -> Option<Vec<FileId>> {
+        let last = self.by_file.get(&file).copied()?;
+        let chain = std::iter::successors(Some(last), |&module| self[module].importer);
+        let mut chain: Vec<_> = chain.map(|module| self[module].module.file).collect();
+        chain.reverse();
+        Some(chain)
+    }
+
+    /// The item that `name` means in the module `from`, where it has `link`. Replacements play no
+    /// part in this.
+    pub fn locate(&mut self, from: ModuleIndex, name: &Name, link: &Link) -> Result<ItemRef, Edge> {
+        match link {
+            Link::Builtin => Err(Edge::Builtin),
+            &Link::Own(item) => Ok(ItemRef { module: from, item }),
+            Link::Miss(why) if **why == Miss::Unknown && self[from].module.may_have_lost(name) => {
+                Err(Edge::miss(Miss::Explained))
+            }
+            Link::Miss(why) => Err(Edge::Miss(why.clone())),
+            &Link::Imported { file, ref item, import } => {
+                let module = self.by_file[&file];
+                self[module].is_reached = true;
+                let configured = &self[module].module;
+                match configured.by_name.get(item) {
+                    Some(&item) => Ok(ItemRef { module, item }),
+                    None if configured.may_have_lost(item) => Err(Edge::miss(Miss::Explained)),
+                    None => Err(Edge::miss(Miss::NoItem { file, item: item.clone(), import })),
+                }
+            }
+        }
+    }
+
+    /// A fault for each tangle of cycles. Cycles that share a module are one tangle.
+    pub fn cycle_faults(&self) -> Vec<Fault> {
+        let (mut faults, mut tangled) = (Vec::new(), FxHashSet::default());
+        for cycle in &self.cycles {
+            let is_known = cycle.iter().any(|(module, _)| tangled.contains(module));
+            let fault = if is_known { None } else { self.cycle_fault(cycle) };
+            if is_known || fault.is_some() {
+                tangled.extend(cycle.iter().map(|&(module, _)| module));
+            }
+            faults.extend(fault);
+        }
+        faults
+    }
+
+    fn cycle_fault(&self, cycle: &[Step]) -> Option<Fault> {
+        let root = &self.store.root;
+        let modules = || cycle.iter().map(|&(module, _)| &self[module]);
+        // The function that supplies a stand-in's bits may share a module with code that reads them.
+        if modules().any(|loaded| Some(loaded.module.file) == root.generated)
+            || !modules().any(|loaded| loaded.is_reached)
+        {
+            return None;
+        }
+        let round = modules().chain(modules().next());
+        let names = Vec::from_iter(round.map(|m| root.modules().get(m.module.file).name.clone()));
+        let mut fault = Fault::at(cycle.last()?.1, FaultKind::ImportCycle(names.clone()));
+        for ((_, span), pair) in cycle.iter().zip(names.windows(2)) {
+            fault = fault.label(*span, format!("`{}` imports `{}`", pair[0], pair[1]));
+        }
+        Some(fault)
+    }
+}

@@ -1,0 +1,42 @@
+//! What is fixed for all the variants of one root file.
+
+use super::modules::Modules;
+use super::session::Session;
+use crate::base::FileId;
+use crate::front::Switches;
+use std::sync::Arc;
+
+/// What a root file supplies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Supplies {
+    /// All its entry points.
+    AllStages,
+    /// All but its vertex entry points, as the `source` of a shader that has a `vertex`.
+    AllButVertex,
+    /// Only its vertex entry points.
+    Vertex,
+    /// The bindings of a named group.
+    Bindings,
+}
+
+/// A file that texts are composed from.
+#[derive(Clone)]
+pub struct Root {
+    /// The session that has the file.
+    pub session: Arc<Session>,
+    /// The file.
+    pub file: FileId,
+    /// What is taken from it.
+    pub supplies: Supplies,
+    /// The features and defines of its shader.
+    pub switches: Arc<Switches>,
+    /// The [module](crate::front::generated_module) through which it reads `override` and
+    /// `dynamic` features.
+    pub generated: Option<FileId>,
+}
+
+impl Root {
+    pub(super) fn modules(&self) -> &Modules {
+        &self.session.modules
+    }
+}

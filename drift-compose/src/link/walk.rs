@@ -1,0 +1,158 @@
+//! Visits the declarations that one variant reaches.
+
+use super::composed::{ComposedShader, Selection};
+use super::graph::{ItemRef, ModuleGraph, ModuleIndex};
+use super::linked::{Edge, LinkedDecl};
+use super::miss::Miss;
+use super::replace::Replacements;
+use super::root::Supplies;
+use crate::base::limits;
+use crate::front::DeclarationKind;
+use drift_types::reflect::Stage;
+use std::sync::Arc;
+
+#[derive(Clone)]
+enum Visit {
+    NotYet,
+    Open,
+    Done(Arc<LinkedDecl>),
+}
+
+/// The text of the variant whose modules are `graph`.
+pub(super) fn walk(graph: &mut ModuleGraph<'_>) -> Arc<ComposedShader> {
+    let mut faults = Vec::new();
+    let replacements = Replacements::find(graph, &mut faults);
+    let visits = vec![Visit::NotYet; graph.item_count()];
+    let mut walk = Walk { graph, replacements, visits, open: Vec::new() };
+    let (emitted, unused) = walk.emitted();
+    let checked = walk.checked(unused);
+
+    faults.extend(graph.reached().flat_map(|module| graph[module].module.faults.clone()));
+    faults.extend(graph.cycle_faults());
+    graph.store.composed(emitted, checked, faults)
+}
+
+struct Walk<'a, 'g> {
+    graph: &'g mut ModuleGraph<'a>,
+    replacements: Replacements,
+    /// By [`ModuleGraph::number`].
+    visits: Vec<Visit>,
+    /// The chain of uses that leads to the item that is being visited.
+    open: Vec<ItemRef>,
+}
+
+impl Walk<'_, '_> {
+    /// Visits what the text is for. Also returns the root's other items.
+    fn emitted(&mut self) -> (Arc<Selection>, Vec<ItemRef>) {
+        let items =
+            self.graph.items(ModuleIndex::ROOT).map(|(at, item)| (at, item.declaration.kind));
+        let (mut emitted, mut unused) = (Vec::new(), Vec::new());
+        for (item, kind) in Vec::from_iter(items) {
+            match self.emits(kind) {
+                _ if kind == DeclarationKind::Directive => {}
+                true => emitted.extend(self.visit(item).target().cloned()),
+                false if self.graph.store.root.supplies == Supplies::Bindings => {}
+                false => unused.push(item),
+            }
+        }
+        (self.selection(emitted), unused)
+    }
+
+    /// Whether a declaration of the root is in the text even if nothing uses it.
+    fn emits(&self, kind: DeclarationKind) -> bool {
+        match (self.graph.store.root.supplies, kind) {
+            (Supplies::Bindings, _) => kind == DeclarationKind::Variable { is_bound: true },
+            (Supplies::AllStages, DeclarationKind::EntryPoint(_)) => true,
+            (supplies, DeclarationKind::EntryPoint(stage)) => {
+                (stage == Stage::Vertex) == (supplies == Supplies::Vertex)
+            }
+            // wgpu refuses a value for an override that a text lacks.
+            (_, DeclarationKind::Override | DeclarationKind::Assertion) => true,
+            // naga never drops a constant, so only thus is a plain file the same module to it.
+            (_, DeclarationKind::Constant) => self.graph.store.root_is_plain,
+            _ => false,
+        }
+    }
+
+    /// Visits `items`, and the assertions of every module that is reached.
+    fn checked(&mut self, mut items: Vec<ItemRef>) -> Arc<Selection> {
+        let mut checked = Vec::new();
+        // An assertion may reach a module that has more.
+        loop {
+            for item in items {
+                if self.is_unvisited(item) {
+                    checked.extend(self.visit(item).target().cloned());
+                }
+            }
+            let assertions = self.reached_items(DeclarationKind::Assertion);
+            items = assertions.filter(|&item| self.is_unvisited(item)).collect();
+            if items.is_empty() {
+                return self.selection(checked);
+            }
+        }
+    }
+
+    /// The items of one kind in the modules that are reached.
+    fn reached_items(&self, kind: DeclarationKind) -> impl Iterator<Item = ItemRef> {
+        let items = self.graph.reached().flat_map(|module| self.graph.items(module));
+        items.filter(move |(_, item)| item.declaration.kind == kind).map(|(at, _)| at)
+    }
+
+    fn selection(&self, roots: Vec<Arc<LinkedDecl>>) -> Arc<Selection> {
+        let directives = self.reached_items(DeclarationKind::Directive);
+        let directives = directives.map(|item| self.graph.item(item).declaration.clone());
+        self.graph.store.selection(directives.collect(), roots)
+    }
+
+    fn is_unvisited(&self, item: ItemRef) -> bool {
+        matches!(self.visits[self.graph.number(item)], Visit::NotYet)
+    }
+
+    fn visit(&mut self, at: ItemRef) -> Edge {
+        let number = self.graph.number(at);
+        match &self.visits[number] {
+            Visit::Done(decl) if decl.depth + self.open.len() > limits::USE_DEPTH => {
+                return Edge::miss(Miss::TooDeep);
+            }
+            Visit::Done(decl) => return Edge::To(decl.clone()),
+            Visit::Open => return Edge::miss(self.recursion(at)),
+            Visit::NotYet if self.open.len() > limits::USE_DEPTH => {
+                return Edge::miss(Miss::TooDeep);
+            }
+            Visit::NotYet => {}
+        }
+        self.visits[number] = Visit::Open;
+        self.graph[at.module].is_reached = true;
+        self.open.push(at);
+
+        let module = self.graph[at.module].module.clone();
+        let item = module.item(at.item);
+        let mut edges = Vec::with_capacity(item.links.len());
+        for (name, link) in item.declaration.uses.iter().zip(&item.links) {
+            edges.push(match self.graph.locate(at.module, name, link) {
+                Ok(target) => self.visit(self.replacements.redirect(at, target)),
+                Err(edge) => edge,
+            });
+        }
+        let name = &item.declaration.name.text;
+        let replaced =
+            item.replaces.as_ref().and_then(|l| self.graph.locate(at.module, name, l).ok());
+        let replaced = replaced.filter(|&replaced| self.replacements.is_replaced(replaced));
+        let replaced = replaced.and_then(|replaced| self.visit(replaced).target().cloned());
+        let decl = self.graph.store.linked(&module, item, edges, replaced);
+
+        self.open.pop();
+        self.visits[number] = Visit::Done(decl.clone());
+        Edge::To(decl)
+    }
+
+    fn recursion(&self, item: ItemRef) -> Miss {
+        let cycle = self.open.iter().skip_while(|&&open| open != item);
+        let leaves_module = cycle.clone().any(|open| open.module != item.module);
+        if leaves_module && !self.graph.cycle_faults().is_empty() {
+            return Miss::Explained;
+        }
+        let names = cycle.map(|&open| self.graph.item(open).declaration.name.text.clone());
+        Miss::Recursion(names.collect())
+    }
+}

@@ -1,0 +1,9 @@
+//! The entry points, bindings and needs of valid WGSL. This is the only part that uses naga.
+
+mod needs;
+mod reflection;
+mod reflector;
+
+pub use needs::least_capabilities;
+pub use reflection::{MemberLayout, Reflection, StructLayout, TypeLayout};
+pub use reflector::Reflector;

@@ -1,0 +1,21 @@
+//! The build's part of the limits that `docs/limits.md` states. The composer has the rest.
+
+/// Bytes in one manifest or module.
+pub(crate) const FILE_BYTES: u64 = 8 << 20;
+/// Files under the include folders.
+pub(crate) const MODULES: usize = 20_000;
+/// The highest that `max_variants` may be set.
+pub(crate) const VARIANTS: u64 = 1 << 20;
+/// Features of one shader.
+pub(crate) const FEATURES: usize = 128;
+/// Values of one feature.
+pub(crate) const FEATURE_VALUES: usize = 1_024;
+/// Steps in the search for the combinations that the rules allow.
+pub(crate) const RULE_STEPS: usize = 20_000_000;
+/// Libraries in one chain of manifests.
+pub(crate) const LIBRARY_DEPTH: usize = 32;
+
+/// The stack of each thread that compiles, which the limits keep all recursion well inside. Only
+/// the pages that are touched take memory.
+pub(crate) const STACK_BYTES: usize =
+    if cfg!(target_pointer_width = "64") { 256 << 20 } else { 64 << 20 };

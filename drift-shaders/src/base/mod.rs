@@ -1,0 +1,16 @@
+//! What every stage of a build shares: its files, its errors, its limits and its progress.
+
+mod diagnostic;
+mod error;
+mod excerpt;
+pub(crate) mod files;
+pub(crate) mod limits;
+mod progress;
+mod render;
+mod sources;
+pub(crate) mod unwind;
+
+pub use diagnostic::Diagnostic;
+pub use error::Error;
+pub(crate) use progress::Progress;
+pub(crate) use sources::{Source, Sources};

@@ -1,0 +1,110 @@
+//! Warns of what a manifest says to no effect.
+
+use super::shader::{PackedShader, ShaderChecks};
+use crate::input::manifest::{FeatureSpec, Manifest, PlacedSwitches};
+use crate::variants::rules_that_matter;
+use drift_compose::base::{Fault, Span};
+use drift_types::table::{Feature, Group, Limit};
+use rustc_hash::FxHashMap;
+
+impl ShaderChecks<'_> {
+    pub(super) fn lint(&mut self, packed: &PackedShader<'_>) {
+        let PackedShader { job, shader, .. } = packed;
+        let (switches, manifest, name) = (&job.plan.switches, &self.project.manifest, &shader.name);
+        let mut warnings = Vec::new();
+        for (index, (feature, &span)) in
+            shader.features.features.iter().zip(&switches.feature_spans).enumerate()
+        {
+            let splits = |group: &Group| matches!(group, Group::Own { split } if split.contains(&(index as u32)));
+            if manifest.owns(span)
+                && !shader.groups.iter().any(splits)
+                && self.is_idle(feature, packed)
+            {
+                let fault = Fault::at(
+                    span,
+                    format!("the feature `{}` changes nothing in `{name}`", feature.name),
+                );
+                warnings
+                    .push(fault.help("read it in code that an entry point reaches, or remove it"));
+            }
+        }
+        let groups = Limit::BindGroups.in_webgpu();
+        if shader.stand_in_group.is_some_and(|group| u64::from(group) >= groups) {
+            let message = format!(
+                "the stand-ins of `{name}` need more than the {groups} bind groups that a device has by default"
+            );
+            let fault = Fault::at(job.plan.name.span, message)
+                .note("without them, draws are skipped while a variant compiles");
+            warnings.push(
+                fault.help("name a WGSL function that supplies the features in `dynamic_bits`"),
+            );
+        }
+        // A shared rule may matter to another shader.
+        let is_shared = |span| manifest.shared_rules.iter().any(|rule| rule.require.span == span);
+        for (matters, &span) in
+            rules_that_matter(&shader.features).into_iter().zip(&switches.rule_spans)
+        {
+            if !matters
+                && manifest.owns(span)
+                && (!is_shared(span) || self.is_idle_everywhere(span))
+            {
+                warnings.push(
+                    Fault::at(span, "this rule excludes nothing")
+                        .note("it holds for every combination that the other rules allow"),
+                );
+            }
+        }
+        self.report.warnings.extend(warnings);
+    }
+
+    fn is_idle_everywhere(&self, rule: Span) -> bool {
+        let manifest = &self.project.manifest;
+        let all = manifest
+            .shaders
+            .iter()
+            .filter_map(|spec| PlacedSwitches::of_shader(manifest, spec).ok());
+        all.into_iter().all(|switches| {
+            let at = switches.rule_spans.iter().position(|span| *span == rule);
+            at.is_none_or(|at| !rules_that_matter(&switches.set)[at])
+        })
+    }
+
+    fn is_idle(
+        &self,
+        feature: &Feature,
+        PackedShader { job, shader, .. }: &PackedShader<'_>,
+    ) -> bool {
+        if feature.values.count() == 1 {
+            return false;
+        }
+        if feature.is_override {
+            let mut overrides = shader.interfaces.iter().flat_map(|interface| &interface.overrides);
+            return overrides.all(|&at| self.table.overrides[at as usize].name != feature.name);
+        }
+        // Where rules tie it to other features, no two variants differ in it alone, and only its
+        // never being read can show that it is idle.
+        let (mut programs, mut has_pair) = (FxHashMap::default(), false);
+        for (key, program) in shader.variants.iter() {
+            match programs.insert(key & !feature.mask(), program) {
+                Some(other) if other != program => return false,
+                other => has_pair |= other.is_some(),
+            }
+        }
+        has_pair
+            || job.composers.iter().all(|composer| composer.features_read() & feature.mask() == 0)
+    }
+}
+
+/// Warns of the shared features that no shader has. A library may keep some for its users.
+pub(crate) fn unlisted_features(manifest: &Manifest) -> Vec<Fault> {
+    let is_library = manifest.shaders.is_empty() || manifest.own().rust_path.is_some();
+    let listed = || manifest.shaders.iter().flat_map(|shader| &shader.features);
+    let own =
+        manifest.shared_features.values().filter(|spec| !is_library && manifest.owns(spec.span));
+    let unlisted = own.filter(|spec| listed().all(|other| other.span != spec.span));
+    let warn = |FeatureSpec { feature, span }: &FeatureSpec| {
+        let message = format!("the feature `{}` changes nothing: no shader has it", feature.name);
+        Fault::at(*span, message).help("list it in a shader's `shared`, or remove it")
+    };
+    unlisted.map(warn).collect()
+}

@@ -1,0 +1,24 @@
+//! Everything that can refuse a composed text, or warn of it.
+//!
+//! [`Verdicts`] has naga check each distinct declaration once. [`ShaderChecks`] then holds a whole
+//! shader to its stages, its targets and its manifest.
+
+mod capabilities;
+mod ledger;
+mod lints;
+mod module;
+mod overrides;
+mod reflect;
+mod shader;
+mod shared;
+mod stages;
+mod targets;
+mod translate;
+mod validate;
+mod verdicts;
+mod wording;
+
+pub(crate) use ledger::{Ledgers, StoredLedgers};
+pub(crate) use lints::unlisted_features;
+pub(crate) use shader::{PackedShader, ShaderChecks};
+pub(crate) use verdicts::Verdicts;

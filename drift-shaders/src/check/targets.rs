@@ -1,0 +1,236 @@
+//! Holds each variant to the limits and capabilities of the devices that it must run on.
+
+use super::shader::{PackedShader, ShaderChecks};
+use super::translate::translate;
+use crate::input::manifest::Target;
+use crate::variants::Composed;
+use drift_compose::base::Fault;
+use drift_types::table::{Key, Limit, Needs, Shader};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What `wgpu::Features` and `wgpu::DownlevelFlags` a browser's WebGPU can have.
+const WEBGPU_FLAGS: &[&str] = &[
+    "CLIP_DISTANCES",
+    "COMPUTE_SHADERS",
+    "CUBE_ARRAY_TEXTURES",
+    "DUAL_SOURCE_BLENDING",
+    "EXTERNAL_TEXTURE",
+    "FRAGMENT_WRITABLE_STORAGE",
+    "LINEAR_INTERPOLATION",
+    "MULTISAMPLED_SHADING",
+    "PRIMITIVE_INDEX",
+    "SHADER_F16",
+    "VERTEX_STORAGE",
+];
+
+/// Something that a target has too little of.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Lack {
+    Flag(String),
+    Limit(Limit),
+}
+
+impl Lack {
+    /// A lack that would make this one go without saying.
+    fn broader(&self) -> Option<Self> {
+        use Limit::*;
+
+        match self {
+            Self::Limit(
+                WorkgroupStorage | WorkgroupInvocations | WorkgroupSizeX | WorkgroupSizeY
+                | WorkgroupSizeZ,
+            ) => Some(Self::Flag("COMPUTE_SHADERS".into())),
+            Self::Limit(
+                VertexStorageBuffers
+                | FragmentStorageBuffers
+                | StorageBufferSize
+                | DynamicStorageBuffers,
+            ) => Some(Self::Limit(StorageBuffers)),
+            Self::Limit(VertexStorageTextures | FragmentStorageTextures) => {
+                Some(Self::Limit(StorageTextures))
+            }
+            Self::Flag(flag) if flag.ends_with("_STORAGE") => Some(Self::Limit(StorageBuffers)),
+            _ => None,
+        }
+    }
+}
+
+/// Each lack, and how much is needed.
+type Lacks = BTreeMap<Lack, u64>;
+
+impl Target {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Native => "native",
+            Self::WebGpu => "webgpu",
+            Self::WebGl2 => "webgl2",
+        }
+    }
+
+    fn allows(self, limit: Limit) -> u64 {
+        match self {
+            Self::Native if limit.in_webgpu() == 0 => u64::MAX,
+            Self::Native | Self::WebGpu => limit.in_webgpu(),
+            Self::WebGl2 => limit.in_webgl2(),
+        }
+    }
+
+    fn lacks(self, needs: &Needs) -> Lacks {
+        let has = |flag: &str| {
+            self == Self::Native || self == Self::WebGpu && WEBGPU_FLAGS.contains(&flag)
+        };
+        let flags =
+            needs.flags().filter(|flag| !has(flag)).map(|flag| (Lack::Flag(flag.into()), 1));
+        let limits = needs.iter().filter(|&(limit, need)| need > self.allows(limit));
+        let all: Lacks =
+            flags.chain(limits.map(|(limit, need)| (Lack::Limit(limit), need))).collect();
+        let is_news =
+            |lack: &Lack| lack.broader().is_none_or(|broader| !all.contains_key(&broader));
+        all.iter()
+            .filter(|(lack, _)| is_news(lack))
+            .map(|(lack, need)| (lack.clone(), *need))
+            .collect()
+    }
+
+    fn words(self, lack: &Lack, need: u64) -> String {
+        match lack {
+            Lack::Flag(flag) => format!("it needs `{flag}`, which that lacks"),
+            Lack::Limit(limit) => {
+                format!("`{}` is {} there, and it needs {need}", limit.name(), self.allows(*limit))
+            }
+        }
+    }
+}
+
+impl ShaderChecks<'_> {
+    pub(super) fn check_targets(&mut self, packed: &PackedShader<'_>) {
+        let PackedShader { shader, spec, programs, .. } = packed;
+        let mut fitting = vec![Vec::new(); programs.len()];
+        for &target in &spec.targets {
+            let mut known = FxHashMap::default();
+            let lacks = programs.iter().map(|(composed, program)| {
+                let interfaces = shader.interfaces_of(*program);
+                let with_row = composed.choice.is_stand_in && shader.stand_in_group.is_some();
+                let lacks = || target.lacks(&self.table.needs_of(shader, *program, with_row));
+                known.entry((interfaces, with_row)).or_insert_with(lacks).clone()
+            });
+            let lacks: Vec<Lacks> = lacks.collect();
+            for (targets, _) in fitting.iter_mut().zip(&lacks).filter(|(_, lacks)| lacks.is_empty())
+            {
+                targets.push(target);
+            }
+            let reported = self.report_lacks(target, &lacks, packed);
+            self.check_shared_layouts(target, &reported, packed);
+        }
+        self.check_translations(&fitting, packed);
+    }
+
+    /// Reports what the variants lack that cannot step down to one that lacks nothing.
+    fn report_lacks(
+        &mut self,
+        target: Target,
+        lacks: &[Lacks],
+        packed: &PackedShader<'_>,
+    ) -> Lacks {
+        let PackedShader { shader, spec, programs, index, .. } = packed;
+        let optional = shader.features.mask(|feature| feature.optional);
+        let all = || programs.iter().map(|(composed, _)| *composed).zip(lacks);
+        let mut havens = FxHashMap::<_, Vec<Key>>::default();
+        for (Composed { choice, .. }, _) in all().filter(|(_, lacks)| lacks.is_empty()) {
+            havens
+                .entry((choice.key & !optional, choice.is_stand_in))
+                .or_default()
+                .push(choice.key);
+        }
+        let stranded = all().filter(|(Composed { choice, .. }, _)| {
+            let mut others =
+                havens.get(&(choice.key & !optional, choice.is_stand_in)).into_iter().flatten();
+            !others.any(|&other| shader.features.fits(other, &|feature| feature.get(choice.key)))
+        });
+
+        let mut worst = Lacks::new();
+        for (lack, &need) in stranded.clone().flat_map(|(_, lacks)| lacks) {
+            worst.entry(lack.clone()).and_modify(|worst| *worst = need.max(*worst)).or_insert(need);
+        }
+        for (lack, &need) in &worst {
+            let (name, words) = (&spec.name.value, target.words(lack, need));
+            let fault = Fault::at(
+                spec.name.span,
+                format!("`{name}` does not fit {}: {words}", target.name()),
+            );
+            let lacking = stranded.clone().filter(|(_, lacks)| lacks.contains_key(lack));
+            self.report.errors.add(&fault, *index, lacking.map(|(composed, _)| composed.index));
+        }
+        worst
+    }
+
+    /// Variants that each fit may still share a layout that does not, even with every optional
+    /// feature at its first value.
+    fn check_shared_layouts(
+        &mut self,
+        target: Target,
+        reported: &Lacks,
+        packed: &PackedShader<'_>,
+    ) {
+        let PackedShader { shader, spec, .. } = packed;
+        let mut needs = Needs::default();
+        let keys =
+            BTreeSet::from_iter(shader.variants.keys.iter().map(|key| key & shader.layout_mask()));
+        for (key, only) in keys
+            .iter()
+            .flat_map(|&key| self.pipelines(shader).into_iter().map(move |only| (key, only)))
+        {
+            let in_pipeline = |entry: &drift_types::reflect::EntryPoint| {
+                only.is_none_or(|name| entry.name == name)
+            };
+            if let Ok(layouts) = self.table.layouts(shader, key, &|_| 0, &in_pipeline) {
+                needs.cover_layouts(&layouts, shader.stand_in_group.is_some());
+            }
+        }
+        let lacks =
+            target.lacks(&needs).into_iter().filter(|(lack, _)| !reported.contains_key(lack));
+        self.report.errors.extend(lacks.map(|(lack, need)| {
+            let (name, words) = (&spec.name.value, target.words(&lack, need));
+            let message = format!(
+                "the layout that the variants of `{name}` share does not fit {}: {words}",
+                target.name()
+            );
+            Fault::at(spec.name.span, message)
+                .help("mark the features that add bindings `optional`, or name them in `split`")
+        }));
+    }
+
+    /// The entry points that have a layout each, or `None` for all together.
+    fn pipelines<'t>(&'t self, shader: &Shader) -> BTreeSet<Option<&'t str>> {
+        let names = shader.entries.iter().map(|entry| self.table.entry_point(entry).name.as_str());
+        names.map(|name| shader.layout_per_entry.then_some(name)).collect()
+    }
+
+    /// `fitting` has the targets that each program fits.
+    fn check_translations(&mut self, fitting: &[Vec<Target>], packed: &PackedShader<'_>) {
+        let mut wanted = IndexMap::<_, (_, _, Vec<_>)>::new();
+        for ((composed, _), targets) in
+            packed.programs.iter().zip(fitting).filter(|(_, t)| !t.is_empty())
+        {
+            for text in &composed.texts {
+                let directives = &text.emitted.directives;
+                for decl in text.entry_points() {
+                    let entry = wanted.entry((directives.digest, decl.id, targets));
+                    entry.or_insert((directives, decl, Vec::new())).2.push(composed.index);
+                }
+            }
+        }
+        let (wanted, ledgers) = (Vec::from_iter(wanted), self.ledgers);
+        let step = format!("translating {}", packed.shader.name);
+        let faults = self.progress.map(&step, &wanted, |((.., targets), (directives, decl, _))| {
+            translate(directives, decl, targets, ledgers)
+        });
+        for ((_, (.., users)), faults) in wanted.iter().zip(faults) {
+            for fault in &faults {
+                self.report.errors.add(fault, packed.index, users.iter().copied());
+            }
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! What the `drift` command and the benchmarks need beyond [`Build`]. None of it is a promise.
+
+use super::builder::Build;
+use super::compile::run;
+use crate::base::{Error, files, unwind};
+use crate::input::manifest::{self, PlacedSwitches};
+use crate::input::{Project, Watched};
+use crate::pack::with_stand_in_group;
+use drift_compose::base::Fault;
+use drift_compose::front::{Choice, DeclarationKind};
+use drift_compose::link::{ComposedShader, LinkedDecl};
+use drift_types::reflect::Stage;
+use drift_types::table::Key;
+use std::sync::Arc;
+
+/// Has `listener` told the name of each step, how many of its parts are done, and of how many.
+pub fn with_progress(
+    mut build: Build,
+    listener: impl Fn(&str, usize, usize) + Send + Sync + 'static,
+) -> Build {
+    build.progress.0 = Some(Arc::new(listener));
+    build
+}
+
+/// Starts this many threads for each build, rather than one a core.
+pub fn with_threads(mut build: Build, threads: usize) -> Build {
+    build.threads = threads;
+    build
+}
+
+/// Keeps the panics of naga that a build turns into errors off the terminal. It sets the process's
+/// panic hook.
+pub fn silence_guarded_panics() {
+    unwind::silence_guarded_panics();
+}
+
+/// Writes a file whole or not at all, and the folders above it.
+pub fn write_file(path: &std::path::Path, text: &str) -> Result<(), Error> {
+    files::write_all(&[(path, text.as_bytes())])
+}
+
+/// As `canonicalize`, but in a form that cargo accepts on Windows too.
+pub fn real_path(path: &std::path::Path) -> std::io::Result<std::path::PathBuf> {
+    manifest::real_path(path)
+}
+
+/// One text of one shader.
+#[derive(Clone, Debug, Default)]
+pub struct Expand {
+    /// The shader's name in the manifest.
+    pub shader: String,
+    /// Features and their values. The others have their defaults.
+    pub set: Vec<(String, String)>,
+    /// Leaves out the entry points that have another name.
+    pub entry: Option<String>,
+    /// Leaves out the entry points of other stages.
+    pub stage: Option<Stage>,
+    /// Gives the variant's stand-in.
+    pub stand_in: bool,
+}
+
+/// The result of an [`Expand`].
+#[derive(Debug)]
+pub struct Expanded {
+    /// The text.
+    pub wgsl: String,
+    /// What the text does not show.
+    pub notes: Vec<String>,
+}
+
+impl Expand {
+    /// Builds and checks only what the text needs.
+    pub fn run(&self, build: &Build) -> Result<Expanded, Error> {
+        let session = build.session()?;
+        session.run(|| {
+            let project = build.read(&mut Watched::default())?.parse();
+            let (index, switches, key) = self.choose(&project).map_err(|faults| project.error(faults))?;
+            let set = &switches.set;
+            let wanted = if self.stand_in { set.stand_in_key(key) } else { set.variant_key(key) };
+            let is_wanted = |choice: Choice| (choice.key, choice.is_stand_in) == (wanted, self.stand_in);
+            // The stand-in's group follows the last that any variant uses.
+            let shaders = [(index, (!self.stand_in).then_some(key))];
+            let (mut expanded, _) = run(&project, &shaders, &session.cache().ledgers(), &session.progress, |jobs, packed| {
+                let composed = jobs.last().and_then(|job| job.composed.iter().find(|c| is_wanted(c.choice)));
+                let composed = composed.ok_or_else(|| {
+                    Error::plain(format!("`{}` has no dynamic feature, and so no stand-in", self.shader))
+                })?;
+                let mut expanded = self.text(&composed.texts).map_err(|fault| project.error([fault]))?;
+                expanded.wgsl = with_stand_in_group(&expanded.wgsl, packed.table.shaders[0].stand_in_group).into();
+                Ok(expanded)
+            })?;
+            let constants = set.features.iter().filter(|f| f.is_override && !(f.dynamic && self.stand_in));
+            expanded.notes.extend(constants.filter(|feature| feature.get(key) != 0).map(|feature| {
+                let value = feature.values.shader_value(feature.get(key));
+                format!("`{}` is an override: one text serves all its values, and the pipeline sets it to {value}", feature.name)
+            }));
+            Ok(expanded)
+        })
+    }
+
+    fn choose(&self, project: &Project) -> Result<(usize, PlacedSwitches, Key), Vec<Fault>> {
+        let names = || project.manifest.shaders.iter().map(|shader| shader.name.value.as_str());
+        let index = names().position(|name| name == self.shader).ok_or_else(|| {
+            let fault = Fault::new(format!("there is no shader `{}`", self.shader));
+            vec![
+                fault
+                    .note(format!("the shaders are: {}", Vec::from_iter(names()).join(", ")))
+                    .suggest(&self.shader, names()),
+            ]
+        })?;
+        let switches =
+            PlacedSwitches::of_shader(&project.manifest, &project.manifest.shaders[index])?;
+        let set = &switches.set;
+        let mut key = 0;
+        for (name, value) in &self.set {
+            key = set.set(key, name, value).map_err(|error| {
+                let features = set.features.iter().filter(|_| set.feature(name).is_none());
+                vec![
+                    Fault::new(error.to_string())
+                        .suggest(name, features.map(|feature| &feature.name)),
+                ]
+            })?;
+        }
+        set.check(key).map_err(|error| vec![Fault::new(error.to_string())])?;
+        Ok((index, switches, key))
+    }
+
+    fn text(&self, texts: &[Arc<ComposedShader>]) -> Result<Expanded, Fault> {
+        let is_wanted = |decl: &LinkedDecl| {
+            self.entry.as_ref().is_none_or(|entry| decl.name == entry.as_str())
+                && self.stage.is_none_or(|stage| decl.kind() == DeclarationKind::EntryPoint(stage))
+        };
+        let mut matching =
+            texts.iter().filter(|text| text.entry_points().any(|decl| is_wanted(decl)));
+        let Some(text) = matching.next() else {
+            let names =
+                || texts.iter().flat_map(|text| text.entry_points()).map(|decl| decl.name.as_str());
+            let stage = self.stage.map(|stage| format!("{stage} ")).unwrap_or_default();
+            let name = self.entry.as_ref().map(|entry| format!(" `{entry}`")).unwrap_or_default();
+            return Err(Fault::new(format!(
+                "this variant of `{}` has no {stage}entry point{name}",
+                self.shader
+            ))
+            .note(format!("its entry points are: {}", Vec::from_iter(names()).join(", ")))
+            .suggest(self.entry.as_deref().unwrap_or_default(), names()));
+        };
+        let note = matching
+            .next()
+            .map(|_| "the vertex stage is a text of its own: see `--stage vertex`".to_owned());
+        Ok(Expanded { wgsl: text.wgsl(is_wanted), notes: note.into_iter().collect() })
+    }
+}

@@ -1,0 +1,16 @@
+//! Reads `drift.toml` and the manifests of its libraries into one checked description.
+
+mod library;
+mod read;
+mod schema;
+mod shader;
+mod spec;
+mod switches;
+mod values;
+
+pub(crate) use library::real_path;
+pub(crate) use schema::{BindingFacts, Target};
+pub(crate) use spec::{
+    Caller, FILE_NAME, FactsByName, FeatureSpec, GroupSpec, Manifest, Placed, RootSpec, ShaderSpec,
+};
+pub(crate) use switches::PlacedSwitches;

@@ -1,0 +1,248 @@
+//! Turns the text of a manifest into a [`Manifest`], following its libraries.
+
+use super::library::Crates;
+use super::schema::{self, Text, Undeclared};
+use super::spec::{Caller, FILE_NAME, GroupSpec, Manifest, Package};
+use super::switches::PlacedSwitches;
+use super::values::Reader;
+use crate::base::{Source, Sources, limits};
+use drift_compose::base::{Fault, FileId, Span};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+const DEFAULT_MAX_VARIANTS: u64 = 4096;
+const DEFAULT_RECORDS_MODULE: &str = "records";
+
+struct Loader<'a> {
+    sources: &'a mut Sources,
+    crates: Crates,
+    /// By canonical path, so that a library that is reached twice is read once.
+    loaded: BTreeMap<PathBuf, Manifest>,
+    loading: Vec<PathBuf>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(sources: &'a mut Sources, caller: Caller) -> Self {
+        Self { sources, crates: Crates::new(caller), loaded: BTreeMap::new(), loading: Vec::new() }
+    }
+
+    /// Reads the manifest at `path`. For a library, `named_at` is the key that names it.
+    pub fn load(&mut self, path: &Path, named_at: Option<Span>) -> Result<Manifest, Vec<Fault>> {
+        let blame = |fault: Fault| vec![Fault { span: named_at, ..fault }];
+        let canonical = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if let Some(manifest) = self.loaded.get(&canonical) {
+            return Ok(manifest.clone());
+        }
+        if let Some(start) = self.loading.iter().position(|open| *open == canonical) {
+            let cycle = self.loading[start..].iter().chain([&canonical]);
+            let cycle: Vec<_> = cycle.map(|path| path.display().to_string()).collect();
+            return Err(blame(Fault::new(format!("library cycle: {}", cycle.join(" -> ")))));
+        }
+        if let Some(span) = named_at.filter(|_| self.loading.len() > limits::LIBRARY_DEPTH) {
+            let what = "libraries are nested too deeply";
+            return Err(vec![Fault::past_limit(span, what, limits::LIBRARY_DEPTH)]);
+        }
+
+        let file = self.sources.add(Source::read(path));
+        let source = self.sources.get(file);
+        if let Some(fault) = source.fault() {
+            return Err(blame(fault));
+        }
+        let text = source.text.clone();
+        let written =
+            toml::from_str(&text).map_err(|error| vec![syntax_fault(&error, file, &text)])?;
+        let dir = path.parent().unwrap_or(Path::new(""));
+        let mut reader = Reader { file, text: &text, dir, faults: Vec::new() };
+
+        self.loading.push(canonical.clone());
+        let manifest = self.resolve(&written, &mut reader);
+        self.loading.pop();
+        if !reader.faults.is_empty() {
+            return Err(reader.faults);
+        }
+        self.loaded.insert(canonical, manifest.clone());
+        Ok(manifest)
+    }
+
+    fn resolve(&mut self, written: &schema::Manifest, reader: &mut Reader<'_>) -> Manifest {
+        let mut manifest = Manifest {
+            packages: vec![reader.package(written)],
+            max_variants: reader.max_variants(written),
+            ..Manifest::default()
+        };
+        let mut libraries = BTreeMap::new();
+        for (name, library) in &written.libraries {
+            match self.library(name, library, reader) {
+                Ok(library) => {
+                    reader.faults.extend(manifest.absorb(&library, reader.span(name)));
+                    libraries.insert(name.get_ref().clone(), library);
+                }
+                // Whatever the library declares would now be reported as unknown.
+                Err(faults) => {
+                    reader.faults.extend(faults);
+                    return manifest;
+                }
+            }
+        }
+
+        manifest.cargo_files = Vec::from_iter(self.crates.deciding_files.iter().cloned());
+        manifest.defines.extend(reader.defines(&written.defines));
+        for spec in reader.features(&written.features, true) {
+            // The manifest's own feature hides a library's, and with it the library's rules on it.
+            manifest.shared_rules.retain(|rule| !rule.mentions(&spec.feature.name));
+            manifest.shared_features.insert(spec.feature.name.clone(), spec);
+        }
+        manifest.shared_rules.extend(reader.rules(&written.rules));
+        for (name, group) in &written.groups {
+            reader.check_item_name(name, "group");
+            let spec = GroupSpec {
+                module: reader.placed(&group.module),
+                visibility: group.visibility.clone(),
+                bindings: reader.binding_facts(&group.bindings),
+            };
+            manifest.groups.insert(name.get_ref().clone(), spec);
+        }
+        for (name, shader) in &written.shaders {
+            let spec = reader.shader(name, shader, written, &manifest, &libraries);
+            manifest.shaders.extend(spec);
+        }
+        manifest.shaders.sort_by(|a, b| a.name.value.cmp(&b.name.value));
+        for shader in &manifest.shaders {
+            manifest.private_names.extend(shader.private_names());
+        }
+
+        if reader.faults.is_empty() {
+            reader.faults.extend(PlacedSwitches::check_shared_rules(&manifest));
+            let switches = manifest.shaders.iter().map(|s| PlacedSwitches::of_shader(&manifest, s));
+            reader.faults.extend(switches.filter_map(Result::err).flatten());
+        }
+        manifest
+    }
+
+    fn library(
+        &mut self,
+        name: &Text,
+        library: &schema::Library,
+        reader: &Reader<'_>,
+    ) -> Result<Manifest, Vec<Fault>> {
+        let span = reader.span(name);
+        let dir = match &library.path {
+            Some(path) => reader.path(path),
+            None => self.crates.find(name.get_ref(), reader.dir).map_err(|cause| {
+                let fault = Fault::at(span, format!("cannot find the library `{name}`: {cause}"));
+                vec![fault.help("add the crate to Cargo.toml, or give the library's `path` here")]
+            })?,
+        };
+        self.load(&dir.join(FILE_NAME), Some(span))
+    }
+}
+
+impl Manifest {
+    /// Reads the manifest at `path`. It and its libraries' manifests are added to `sources`.
+    pub fn load(path: &Path, caller: Caller, sources: &mut Sources) -> Result<Self, Vec<Fault>> {
+        Loader::new(sources, caller).load(path, None)
+    }
+
+    /// Takes in what a library declares. Two libraries may not declare one name.
+    fn absorb(&mut self, library: &Self, named_at: Span) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        let mut clash = |what: &str, name: &str, earlier: Option<Span>, later: Span| {
+            if let Some(earlier) = earlier.filter(|&earlier| earlier != later) {
+                let fault =
+                    Fault::at(named_at, format!("two libraries declare the {what} `{name}`"));
+                faults.push(fault.label(earlier, "here").label(later, "and here"));
+            }
+        };
+        for (name, spec) in &library.shared_features {
+            let earlier = self.shared_features.insert(name.clone(), spec.clone());
+            clash("feature", name, earlier.map(|earlier| earlier.span), spec.span);
+        }
+        for (name, spec) in &library.groups {
+            let earlier = self.groups.insert(name.clone(), spec.clone());
+            clash("group", name, earlier.map(|earlier| earlier.module.span), spec.module.span);
+        }
+        for (name, value) in &library.defines {
+            if self
+                .defines
+                .insert(name.clone(), value.clone())
+                .is_some_and(|earlier| earlier != *value)
+            {
+                let message = format!("two libraries give the define `{name}` different values");
+                faults.push(Fault::at(named_at, message));
+            }
+        }
+        for rule in &library.shared_rules {
+            if !self.shared_rules.iter().any(|known| known.require.span == rule.require.span) {
+                self.shared_rules.push(rule.clone());
+            }
+        }
+        for package in &library.packages {
+            if !self.packages.iter().any(|known| known.manifest == package.manifest) {
+                self.packages.push(package.clone());
+            }
+        }
+        self.library_shaders.extend(library.shaders.iter().cloned());
+        self.private_names.extend(library.private_names.iter().cloned());
+        self.private_names.sort();
+        self.private_names.dedup();
+        faults
+    }
+}
+
+impl Reader<'_> {
+    fn package(&mut self, written: &schema::Manifest) -> Package {
+        let mut include = Vec::new();
+        for folder in written.include.iter().flatten() {
+            include.push(self.path(folder));
+            if !self.path(folder).join(".").is_dir() {
+                self.refuse(folder, format!("the include folder `{folder}` does not exist"));
+            }
+        }
+        if written.include.is_none() {
+            include.push(self.dir.to_owned());
+        }
+        let module_path = |path: &Option<Text>, reader: &mut Self| {
+            let path = path.as_ref()?;
+            reader.check_path(path);
+            Some(path.get_ref().clone())
+        };
+        Package {
+            manifest: self.file,
+            dir: self.dir.to_owned(),
+            include,
+            undeclared_is_off: written.undeclared == Undeclared::Off,
+            records_module: module_path(&written.records.module, self)
+                .unwrap_or_else(|| DEFAULT_RECORDS_MODULE.into()),
+            records_file: written.records.file.as_ref().map(|file| self.path(file)),
+            rust_path: module_path(&written.rust_path, self),
+        }
+    }
+
+    fn max_variants(&mut self, written: &schema::Manifest) -> u64 {
+        let Some(max) = &written.max_variants else { return DEFAULT_MAX_VARIANTS };
+        if !(1..=limits::VARIANTS).contains(max.get_ref()) {
+            let limit = limits::VARIANTS;
+            self.refuse(max, format!("`max_variants` must be from 1 up to the limit of {limit}"));
+        }
+        *max.get_ref()
+    }
+}
+
+fn syntax_fault(error: &toml::de::Error, file: FileId, text: &str) -> Fault {
+    let range = error.span().unwrap_or(0..0);
+    let message = error.message().trim_end().replace("unknown field", "unknown key");
+    let fault = Fault::at(Span::new(file, range.clone()), message.as_str());
+    // serde quotes the unknown word first, and then those that it expected.
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match quoted.next() {
+        Some(unknown) if message.starts_with("unknown") => fault.suggest(unknown, quoted),
+        _ if text
+            .get(..range.end)
+            .and_then(|t| t.lines().last())
+            .is_some_and(|l| l.contains('\\')) =>
+        {
+            fault.help("in a path, write `/`, or `\\\\`, or put the path in 'single quotes'")
+        }
+        _ => fault,
+    }
+}

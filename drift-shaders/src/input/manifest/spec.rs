@@ -1,0 +1,129 @@
+//! A checked manifest.
+
+use super::schema::{BindingFacts, Target};
+use drift_compose::base::{FileId, Span};
+use drift_compose::front::{Condition, Defines};
+use drift_types::reflect::Stage;
+use drift_types::table::Feature;
+use indexmap::IndexMap;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+pub(crate) const FILE_NAME: &str = "drift.toml";
+
+/// A manifest, with everything that its libraries bring.
+#[derive(Clone, Default)]
+pub(crate) struct Manifest {
+    /// Its own package comes first.
+    pub packages: Vec<Package>,
+    pub max_variants: u64,
+    pub defines: Defines,
+    pub shared_features: IndexMap<String, FeatureSpec>,
+    pub shared_rules: Vec<RuleSpec>,
+    pub groups: BTreeMap<String, GroupSpec>,
+    /// Its own shaders, sorted by name.
+    pub shaders: Vec<ShaderSpec>,
+    /// The shaders of the libraries that it names itself.
+    pub library_shaders: Vec<ShaderSpec>,
+    /// The features and defines of single shaders, here and in libraries. In any other shader
+    /// they are off.
+    pub private_names: Vec<String>,
+    /// The files of cargo's that decide where its libraries are.
+    pub cargo_files: Vec<PathBuf>,
+}
+
+/// The files that one `drift.toml` brings.
+#[derive(Clone)]
+pub(crate) struct Package {
+    pub manifest: FileId,
+    pub dir: PathBuf,
+    pub include: Vec<PathBuf>,
+    pub undeclared_is_off: bool,
+    pub records_module: String,
+    pub records_file: Option<PathBuf>,
+    /// Where a library's users find its generated Rust.
+    pub rust_path: Option<String>,
+}
+
+/// A value, and where the manifest gives it.
+#[derive(Clone, Debug)]
+pub(crate) struct Placed<T> {
+    pub value: T,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub(crate) struct FeatureSpec {
+    /// Its `shift` is set when a shader takes it.
+    pub feature: Feature,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub(crate) struct RuleSpec {
+    pub condition: Condition,
+    pub require: Placed<String>,
+    pub reason: String,
+}
+
+pub(crate) type FactsByName = BTreeMap<String, Placed<BindingFacts>>;
+
+#[derive(Clone)]
+pub(crate) struct GroupSpec {
+    pub module: Placed<String>,
+    pub visibility: Option<Vec<Stage>>,
+    pub bindings: FactsByName,
+}
+
+/// A file with entry points.
+#[derive(Clone, Debug)]
+pub(crate) enum RootSpec {
+    File(PathBuf),
+    Module(String),
+}
+
+#[derive(Clone)]
+pub(crate) struct ShaderSpec {
+    pub name: Placed<String>,
+    pub source: Placed<RootSpec>,
+    pub vertex: Option<Placed<RootSpec>>,
+    pub features: Vec<FeatureSpec>,
+    /// Features of an extended shader that this one does not keep, each with its value's index.
+    pub fixed: Vec<(FeatureSpec, u32)>,
+    /// Its own rules, and the shared ones that apply.
+    pub rules: Vec<RuleSpec>,
+    pub defines: Defines,
+    pub groups: Vec<Placed<String>>,
+    /// For some groups, the features that split their layouts.
+    pub split: Vec<(u32, String)>,
+    pub layout_per_entry: bool,
+    pub bindings: FactsByName,
+    pub targets: Vec<Target>,
+    pub dynamic_bits: Option<Placed<String>>,
+}
+
+/// How `cargo metadata` may be run to find libraries.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Caller {
+    /// Cargo is running, so the lock file is current and the crates are on disk.
+    BuildScript,
+    #[default]
+    Other,
+}
+
+impl Manifest {
+    pub fn own(&self) -> &Package {
+        &self.packages[0]
+    }
+
+    /// The Rust path of the library whose manifest holds `span`, if it has one.
+    pub fn library_path(&self, span: Span) -> Option<&str> {
+        let package = self.packages[1..].iter().find(|package| package.manifest == span.file)?;
+        package.rust_path.as_deref()
+    }
+
+    /// Whether `span` is in this manifest rather than a library's.
+    pub fn owns(&self, span: Span) -> bool {
+        span.file == self.own().manifest
+    }
+}

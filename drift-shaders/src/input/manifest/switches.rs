@@ -1,0 +1,197 @@
+//! What each name of the manifest means in one shader, and its rules in a form that can be stored.
+
+use super::spec::{FeatureSpec, Manifest, RuleSpec, ShaderSpec};
+use crate::base::limits;
+use drift_compose::base::{Fault, Name, NameMap, Span};
+use drift_compose::front::{Condition, Defines, Switches, Symbol, Test, Value};
+use drift_compose::syntax::Token;
+use drift_types::table::{self, Comparison, FeatureSet, Key, Rule, Values};
+use std::sync::Arc;
+
+/// The switches of one shader or named group, with where the manifest gives them.
+pub(crate) struct PlacedSwitches {
+    pub switches: Arc<Switches>,
+    pub feature_spans: Vec<Span>,
+    pub rule_spans: Vec<Span>,
+}
+
+impl std::ops::Deref for PlacedSwitches {
+    type Target = Switches;
+
+    fn deref(&self) -> &Switches {
+        &self.switches
+    }
+}
+
+/// Each name that a feature declares, where it is the one at index `feature` of its shader.
+fn symbols_of(spec: &FeatureSpec, feature: usize) -> impl Iterator<Item = (Name, Symbol)> {
+    let values = match &spec.feature.values {
+        Values::Flag => [false, true].map(Value::Bool).into(),
+        Values::Numbers(numbers) => {
+            numbers.iter().map(|number| Value::Number(number.to_string().into())).collect()
+        }
+        Values::Named(words) => {
+            let words: Arc<[Name]> = words.iter().map(Name::from).collect();
+            (0..words.len()).map(|index| Value::Named { words: words.clone(), index }).collect()
+        }
+    };
+    let flags = (0..).zip(spec.value_flags());
+    let flags = flags.map(move |(value, flag)| (flag.into(), Symbol::HasValue { feature, value }));
+    [(Name::from(&spec.feature.name), Symbol::Feature(feature, values))].into_iter().chain(flags)
+}
+
+impl PlacedSwitches {
+    pub fn of_shader(manifest: &Manifest, shader: &ShaderSpec) -> Result<Self, Vec<Fault>> {
+        let ShaderSpec { features, fixed, defines, rules, .. } = shader;
+        Self::new(manifest, features, fixed, defines, rules)
+    }
+
+    /// For a named group, whose bindings depend on the shared features `features`.
+    pub fn of_group(manifest: &Manifest, features: &[FeatureSpec]) -> Result<Self, Vec<Fault>> {
+        let rules = manifest.rules_among(|name| features.iter().any(|f| f.feature.name == name));
+        Self::new(manifest, features, &[], &Defines::new(), &rules)
+    }
+
+    /// Finds the mistakes in shared rules, even those that apply to no shader.
+    pub(super) fn check_shared_rules(manifest: &Manifest) -> Vec<Fault> {
+        let defaults = Self::new(manifest, &[], &[], &Defines::new(), &manifest.shared_rules);
+        defaults.err().unwrap_or_default()
+    }
+
+    fn new(
+        manifest: &Manifest,
+        features: &[FeatureSpec],
+        fixed: &[(FeatureSpec, u32)],
+        defines: &Defines,
+        rules: &[RuleSpec],
+    ) -> Result<Self, Vec<Fault>> {
+        let mut symbols = NameMap::default();
+        let shared = manifest.shared_features.values().map(|spec| (spec, 0));
+        for (spec, index) in shared.chain(fixed.iter().map(|(spec, index)| (spec, *index))) {
+            let constant =
+                |(name, symbol): (_, Symbol)| (name, Symbol::Constant(symbol.value_at(index)));
+            symbols.extend(symbols_of(spec, 0).map(constant));
+        }
+        let defines = || manifest.defines.iter().chain(defines);
+        symbols
+            .extend(defines().map(|(name, value)| (name.clone(), Symbol::Constant(value.clone()))));
+
+        let mut faults = Vec::new();
+        for (index, spec) in features.iter().enumerate() {
+            for (name, symbol) in symbols_of(spec, index) {
+                let earlier = symbols.insert(name.clone(), symbol);
+                let other = match earlier.and_then(|earlier| earlier.feature()) {
+                    Some(other) => {
+                        format!("the feature `{}`", features[other].feature.name)
+                    }
+                    _ if defines().any(|(define, _)| *define == name) => "a define".into(),
+                    _ => continue,
+                };
+                let own = &spec.feature.name;
+                let message = format!("both the feature `{own}` and {other} declare `{name}`");
+                faults.push(Fault::at(spec.span, message));
+            }
+        }
+
+        let features_with_bits = pack(features).map_err(|fault| vec![fault])?;
+        let set = FeatureSet { features: features_with_bits, rules: Vec::new() };
+        let mut switches = Switches { set, symbols };
+        for rule in rules {
+            let mut condition = Vec::new();
+            RuleCompiler(&switches).compile(&rule.condition, &mut condition, &mut faults);
+            let (require, reason) = (rule.require.value.clone(), rule.reason.clone());
+            switches.set.rules.push(Rule { require, reason, condition });
+        }
+        // A rule may not name another shader's feature, but a module that both import may.
+        for name in &manifest.private_names {
+            switches.symbols.entry(name.as_str().into()).or_insert(Symbol::Constant(Value::Off));
+        }
+        if !faults.is_empty() {
+            return Err(faults);
+        }
+        Ok(Self {
+            switches: Arc::new(switches),
+            feature_spans: features.iter().map(|spec| spec.span).collect(),
+            rule_spans: rules.iter().map(|rule| rule.require.span).collect(),
+        })
+    }
+}
+
+/// Turns rules into the form that a table stores.
+struct RuleCompiler<'a>(&'a Switches);
+
+impl RuleCompiler<'_> {
+    fn compile(&self, rule: &Condition, out: &mut Vec<table::Condition>, faults: &mut Vec<Fault>) {
+        let (parts, join) = match rule {
+            Condition::Test(test) => return faults.extend(self.compile_test(test, out).err()),
+            Condition::Not(inner) => {
+                self.compile(inner, out, faults);
+                return out.push(table::Condition::Not);
+            }
+            Condition::All(parts) => (parts, table::Condition::And),
+            Condition::Any(parts) => (parts, table::Condition::Or),
+        };
+        for (index, part) in parts.iter().enumerate() {
+            self.compile(part, out, faults);
+            out.extend((index > 0).then(|| join.clone()));
+        }
+    }
+
+    /// Tabulates a test over the values of the one or two features that it reads.
+    fn compile_test(&self, test: &Test, out: &mut Vec<table::Condition>) -> Result<(), Fault> {
+        use table::Condition::{And, Constant, Or};
+
+        let features = &self.0.set.features;
+        let holds = |key: Key| {
+            test.holds(&|name: &Token| {
+                self.0.value(name.str(), key).ok_or_else(|| {
+                    let message = format!("`{}` is not a feature or a define here", name.text);
+                    Fault::at(name.span, message).suggest(name.str(), self.0.symbols.keys())
+                })
+            })
+        };
+        let over = |index: usize, holds: &dyn Fn(u32) -> Result<bool, Fault>| {
+            let holds = (0..features[index].values.count()).map(holds).collect::<Result<_, _>>()?;
+            Ok(table::Condition::Test(Comparison { feature: index as u32, holds }))
+        };
+        let read = test.names().filter_map(|name| self.0.symbols.get(&name.text)?.feature());
+        let mut read = Vec::from_iter(read);
+        read.dedup();
+        match read[..] {
+            [] => out.push(Constant(holds(0)?)),
+            [only] => out.push(over(only, &|value| holds(features[only].set(0, value)))?),
+            [first, second, ..] => {
+                out.push(Constant(false));
+                for fixed in 0..features[first].values.count() {
+                    let key = features[first].set(0, fixed);
+                    out.push(over(first, &|value| Ok(value == fixed))?);
+                    out.push(over(second, &|value| holds(features[second].set(key, value)))?);
+                    out.extend([And, Or]);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Gives each feature its bits of the key.
+fn pack(specs: &[FeatureSpec]) -> Result<Vec<table::Feature>, Fault> {
+    let (mut bits, mut dynamic_bits) = (0, 0);
+    let mut features = Vec::new();
+    for FeatureSpec { feature, span } in specs {
+        // A feature with one value takes no bits, and its shift must still be in range.
+        let shift = if feature.bits() == 0 { 0 } else { bits as u8 };
+        bits += feature.bits();
+        dynamic_bits += if feature.dynamic { feature.bits() } else { 0 };
+        if bits > Key::BITS || features.len() == limits::FEATURES {
+            let limit = format!("{} features, in {} bits", limits::FEATURES, Key::BITS);
+            return Err(Fault::past_limit(*span, "this shader has too many features", limit));
+        }
+        if dynamic_bits > u32::BITS {
+            let what = "this shader has too many dynamic features";
+            return Err(Fault::past_limit(*span, what, "32 bits"));
+        }
+        features.push(table::Feature { shift, ..feature.clone() });
+    }
+    Ok(features)
+}

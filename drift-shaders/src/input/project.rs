@@ -1,0 +1,160 @@
+//! Everything that one build reads: the manifest, its libraries and their modules.
+
+use super::discover::{Files, Found};
+use super::manifest::{Caller, Manifest, Placed, RootSpec, ShaderSpec};
+use super::records::Records;
+use crate::base::{Error, Source, Sources};
+use drift_compose::base::{Digest, Fault, FileId, digest};
+use drift_compose::front::{Module, ModuleFile, generated_module};
+use drift_compose::link::{Modules, Session};
+use drift_types::table::FeatureSet;
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The files of a build, read but not parsed.
+pub(crate) struct Inputs {
+    pub manifest: Manifest,
+    pub sources: Sources,
+    files: Files,
+    /// The text of the manifest's own records module. Empty if it has none.
+    pub records: String,
+}
+
+/// The places whose change may change a build.
+#[derive(Default)]
+pub(crate) struct Watched {
+    pub files: Vec<PathBuf>,
+    /// A module may be added anywhere under these.
+    pub folders: Vec<PathBuf>,
+}
+
+impl Inputs {
+    /// Reads the files. `watched` is filled as far as they are known, even after an error.
+    pub fn read(
+        path: &Path,
+        caller: Caller,
+        records: &Records,
+        watched: &mut Watched,
+    ) -> Result<Self, Error> {
+        let mut sources = Sources::default();
+        let read = Manifest::load(path, caller, &mut sources).and_then(|manifest| {
+            let files = Files::read(&manifest, !records.is_empty(), &mut sources);
+            watched.folders.extend(manifest.packages.iter().flat_map(|p| p.include.clone()));
+            watched.files.extend(manifest.cargo_files.iter().cloned());
+            Ok((files.map_err(|fault| vec![fault])?, manifest))
+        });
+        watched.files.extend(sources.iter().map(|source| source.path.clone()));
+        let (files, manifest) = read.map_err(|faults| Error::new(faults, &sources))?;
+        let mut inputs = Self { manifest, sources, files, records: String::new() };
+        inputs.add_records(records)?;
+        Ok(inputs)
+    }
+
+    /// Takes the records from the build script if it names any, and otherwise from their file.
+    fn add_records(&mut self, records: &Records) -> Result<(), Error> {
+        let modules = self.files.found.iter().filter_map(|found| {
+            let text = self.sources.get(found.place.file).text.as_str();
+            Some((found.package, found.place.stated_name.as_deref()?, text))
+        });
+        let (own, libraries): (Vec<_>, Vec<_>) = modules.partition(|(package, ..)| *package == 0);
+        if records.is_empty() {
+            self.records = own.first().map(|(.., text)| text.to_string()).unwrap_or_default();
+            return Ok(());
+        }
+        let package = self.manifest.own();
+        let libraries: Vec<_> = libraries.iter().map(|&(_, name, text)| (name, text)).collect();
+        self.records =
+            records.to_wgsl(&package.records_module, &libraries).map_err(Error::plain)?;
+        let path = package.records_file.clone().unwrap_or_else(|| "<records>".into());
+        let place = ModuleFile {
+            stated_name: Some(package.records_module.as_str().into()),
+            undeclared_is_off: package.undeclared_is_off,
+            ..add_made_up(&mut self.sources, Source::new(path, &self.records), "<records>")
+        };
+        self.files.found.push(Found { place, package: 0 });
+        Ok(())
+    }
+
+    /// Stands for all that decides the build's result, the paths in its warnings included.
+    pub fn digest(&self) -> Digest {
+        let sources = self.sources.iter().map(|s| (&s.path, digest(&s.text), &s.unreadable));
+        let roots = self.manifest.shaders.iter().flat_map(|shader| shader.roots());
+        let roots = roots.map(|root| match &root.value {
+            RootSpec::File(path) => self.files.at(path),
+            RootSpec::Module(_) => None,
+        });
+        digest(&(Vec::from_iter(sources), &self.files.found, Vec::from_iter(roots)))
+    }
+
+    pub fn parse(self) -> Project {
+        let Self { manifest, mut sources, files, records } = self;
+        let modules = files.found.par_iter().map(|Found { place, .. }| {
+            let source = sources.get(place.file);
+            Module::new(place.clone(), &source.text, source.fault())
+        });
+        let modules = modules.collect();
+        let features = manifest.shaders.iter().map(|shader| features_module(shader, &mut sources));
+        let features = Vec::from_iter(features);
+        let generated = features.iter().map(|module| module.place.file).collect();
+        let session = Arc::new(Session::new(Modules::new(modules, features)));
+        Project { manifest, sources, session, generated, records, files }
+    }
+}
+
+/// Adds a file that is under no include folder, since drift wrote it.
+fn add_made_up(sources: &mut Sources, source: Source, manifest_path: &str) -> ModuleFile {
+    ModuleFile {
+        shown_path: source.display_path().into(),
+        file: sources.add(source),
+        manifest_path: manifest_path.into(),
+        include_paths: Vec::new(),
+        stated_name: None,
+        undeclared_is_off: false,
+    }
+}
+
+/// The module through which a shader reads its `override` and `dynamic` features.
+fn features_module(shader: &ShaderSpec, sources: &mut Sources) -> Module {
+    let features = shader.features.iter().map(|spec| spec.feature.clone()).collect();
+    let dynamic_bits = shader.dynamic_bits.as_ref().map(|function| function.value.as_str());
+    let text = generated_module(&FeatureSet { features, rules: Vec::new() }, dynamic_bits);
+    let source = Source::new(format!("<features of {}>", shader.name.value), &text);
+    Module::new(add_made_up(sources, source, "drift.wgsl"), &text, None)
+}
+
+/// The files of a build, parsed as far as they are the same for every variant.
+pub(crate) struct Project {
+    pub manifest: Manifest,
+    pub sources: Sources,
+    pub session: Arc<Session>,
+    /// For each shader, the module through which it reads `override` and `dynamic` features.
+    pub generated: Vec<FileId>,
+    pub records: String,
+    files: Files,
+}
+
+impl Project {
+    pub fn modules(&self) -> &Modules {
+        &self.session.modules
+    }
+
+    /// The file that the manifest names as a shader's `source` or `vertex`.
+    pub fn root(&self, root: &Placed<RootSpec>) -> Result<FileId, Fault> {
+        let file = match &root.value {
+            RootSpec::Module(name) => self.modules().find(name, None, root.span)?,
+            RootSpec::File(path) => self
+                .files
+                .at(path)
+                .ok_or_else(|| Fault::at(root.span, format!("cannot read `{}`", path.display())))?,
+        };
+        match self.sources.get(file).fault() {
+            Some(fault) => Err(Fault { span: Some(root.span), ..fault }),
+            None => Ok(file),
+        }
+    }
+
+    pub fn error(&self, faults: impl IntoIterator<Item = Fault>) -> Error {
+        Error::new(faults, &self.sources)
+    }
+}

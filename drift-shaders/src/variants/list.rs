@@ -1,0 +1,49 @@
+//! Lists the keys that a shader's rules allow.
+
+use super::count::Counter;
+use crate::base::limits;
+use crate::input::manifest::Placed;
+use drift_compose::base::Fault;
+use drift_compose::front::Switches;
+use drift_types::table::{FeatureSet, Key};
+
+/// The key of every variant, ascending. Override features are zero in each: a variant exists if
+/// the rules allow it with some value of them.
+pub(crate) fn enumerate(
+    switches: &Switches,
+    shader: &Placed<String>,
+    max_variants: u64,
+) -> Result<Vec<Key>, Fault> {
+    let name = &shader.value;
+    let set = &switches.set;
+    let mut counter = Counter::new(&set.features, set.rules.iter(), |f| !f.is_override);
+    let too_tangled = || {
+        let what = format!("the rules of `{name}` are too tangled to count against `max_variants`");
+        Fault::past_limit(shader.span, &what, format!("{} steps", limits::RULE_STEPS))
+    };
+    match counter.count().ok_or_else(too_tangled)? {
+        0 => Err(Fault::at(shader.span, format!("the rules of `{name}` allow no variant"))),
+        count if count > max_variants.into() => {
+            let count = if count == u128::MAX { "2^128".into() } else { count.to_string() };
+            let message =
+                format!("`{name}` has {count} variants, and `max_variants` is {max_variants}");
+            Err(Fault::at(shader.span, message).help(
+                "add rules for the combinations that are never used, give some features \
+                 `mode = \"override\"`, or raise `max_variants`",
+            ))
+        }
+        _ => counter.keys().ok_or_else(too_tangled),
+    }
+}
+
+/// For each rule, whether it forbids a combination that the others allow. Where that is too
+/// costly to learn, a rule gets the benefit of the doubt.
+pub(crate) fn rules_that_matter(set: &FeatureSet) -> Vec<bool> {
+    const MOST_RULES: usize = 128;
+    let count_without = |left_out: Option<usize>| {
+        let rules = set.rules.iter().enumerate().filter(|(index, _)| Some(*index) != left_out);
+        Counter::new(&set.features, rules.map(|(_, rule)| rule), |_| true).count()
+    };
+    let all = (set.rules.len() <= MOST_RULES).then(|| count_without(None)).flatten();
+    (0..set.rules.len()).map(|rule| all.is_none() || count_without(Some(rule)) != all).collect()
+}
