@@ -98,7 +98,7 @@ fn slips_of_the_hand_get_suggestions() {
         ("", "TAPS", ["main.wgsl:2:", "#{TAPS}"]),
         ("", "#{TAPZ}", ["main.wgsl:2:", "did you mean `TAPS`"]),
         ("#inport fx::noise", "1u", ["main.wgsl:1:", "`#import`"]),
-        ("#import fx::noise::*", "1u", ["main.wgsl:1:", "no globs"]),
+        ("#import fx::noise::*", "1u", ["main.wgsl:1:", "no wildcards"]),
     ] {
         tree(&format!("{import}\nOUT; MAIN {{ out[0] = {call}; }}\n{lib}")).refuses(&words);
     }

@@ -53,8 +53,28 @@ pub enum FaultKind {
     SecondImportPath,
     #[error("expected one path, such as `fx::noise`")]
     NotOnePath,
-    #[error("imports have no globs")]
+    #[error("imports have no wildcards")]
     Wildcard,
+
+    // WESL.
+    #[error("this `@{0}` follows no `@if` or `@elif`")]
+    StrayAttribute(Name),
+    #[error("`@{0}` cannot stand here")]
+    MisplacedCondition(Name),
+    #[error("only one `@if`, `@elif` or `@else` may mark this")]
+    SecondCondition,
+    #[error("`&&` and `||` need parentheses to stand together")]
+    MixedOperators,
+    #[error("`{0}` cannot be part of a condition in WESL")]
+    NotInCondition(Name),
+    #[error("`{0}` is a directive or a substitution, and this file is WESL")]
+    MixedDialects(Name),
+    #[error("`{0}` leads out of its package")]
+    PastPackageRoot(Name),
+    #[error("`{0}` is both imported and declared")]
+    ImportedAndDeclared(Name),
+    #[error("a value of `constants` cannot be imported through another module")]
+    ReexportedConstant,
 
     // Features and conditions.
     #[error("`{0}` is not a feature or a define")]
@@ -133,6 +153,17 @@ impl FaultKind {
         Some(match self {
             Self::UnsupportedStage(_) => "it builds the vertex, fragment and compute stages",
             Self::Recursion(_) => "WGSL allows no recursion",
+            Self::StrayAttribute(_) => "it must mark what comes right after one of those",
+            Self::MisplacedCondition(_) => {
+                "it may mark an import, a directive, a declaration, a member, a parameter, a \
+                 statement or a clause of a `switch`"
+            }
+            Self::NotInCondition(_) => {
+                "that has names, `true`, `false`, `!`, `&&`, `||` and parentheses"
+            }
+            Self::MixedDialects(_) => {
+                "a file is WESL if it ends in `.wesl`, or has an `import` or an `@if`"
+            }
             Self::KeptNamesClash(_) | Self::HidesBuiltin(_) => {
                 "pipelines name entry points and overrides, so drift cannot rename them"
             }
@@ -151,7 +182,16 @@ impl FaultKind {
             Self::RunTimeValueInConstant => {
                 "read it in a function's body with `if` or `let`, or make it a plain variant feature"
             }
-            Self::AmbiguousImport(_) => "rename one with `as`",
+            Self::AmbiguousImport(_) | Self::ImportedAndDeclared(_) => "rename an import with `as`",
+            Self::SecondCondition => "join the conditions with `&&`",
+            Self::NotInCondition(_) => {
+                "test a named value by its flag, as in `@if(MODE_TOON)`, and a number in a \
+                 function, as in `if constants::TAPS > 4`"
+            }
+            Self::MixedDialects(_) => {
+                "keep each file to one dialect: write `import`, `@if` and `constants::NAME`"
+            }
+            Self::ReexportedConstant => "write `constants::NAME` where it is needed",
             Self::ImportCycle(_) => "move what both need into a module of its own",
             Self::CannotReplace { why: Irreplaceable::NotVirtual, .. } => {
                 "declare it as `virtual fn`"

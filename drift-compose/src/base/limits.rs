@@ -5,7 +5,7 @@
 pub const IMPORT_DEPTH: usize = 256;
 /// Declarations in one chain of uses.
 pub const USE_DEPTH: usize = 2_048;
-/// `#if` blocks inside each other.
+/// Conditional blocks inside each other.
 pub const IF_NESTING: usize = 256;
 /// Parentheses and `!` inside each other in one condition, or braces in one import.
 pub const CONDITION_NESTING: usize = 128;

@@ -1,8 +1,9 @@
 //! Evaluates a document's conditions and substitutions for one variant or stand-in.
 
 use super::condition::Condition;
+use super::declaration::Constants;
 use super::directives::{DIRECTIVES, parse_import};
-use super::document::{Document, Import, Line};
+use super::document::{CONSTANTS, Dialect, Document, Import, Line};
 use super::generated;
 use super::switches::{Choice, Switches, Symbol};
 use super::value::{Defines, Value};
@@ -62,6 +63,8 @@ impl Environment<'_> {
 pub(crate) struct Live {
     pub tokens: Vec<Token>,
     pub imports: Vec<Import>,
+    /// In WESL, the names and paths that stand for a feature or a define.
+    pub constants: Constants,
     /// The defines in force at the end of the file.
     pub defines: Defines,
     /// With any of these, the rest is incomplete.
@@ -115,7 +118,12 @@ pub(crate) fn configure(document: &Document, env: &Environment<'_>, defines: Def
             Line::Define(Ok((name, value))) => run.define(name, value),
             Line::Define(Err(fault)) => run.live.faults.push(fault.clone()),
             Line::Import(span, tokens) => run.import(*span, tokens),
+            Line::Imports(Ok(imports)) => run.live.imports.extend_from_slice(imports),
+            Line::Imports(Err(fault)) => run.live.faults.push(fault.clone()),
         }
+    }
+    if document.dialect == Dialect::Wesl {
+        run.live.constants = run.constants();
     }
     Live { tokens: code, ..run.live }
 }
@@ -148,7 +156,11 @@ impl Run<'_> {
     fn enter(&mut self, condition: &Result<Condition, Fault>) -> Chain {
         let lookup = |name: &Token| match self.meaning(name.str()) {
             Meaning::Value(value) => Ok(value),
-            Meaning::RunTime(_) => Err(only_a_value(name.str(), name)),
+            Meaning::RunTime(_) => Err(match self.document.dialect {
+                Dialect::Directives => only_a_value(name.str(), name),
+                Dialect::Wesl => only_a_value(name.str(), name)
+                    .help(format!("write `if {CONSTANTS}::{} {{ ... }}`", name.text)),
+            }),
             Meaning::Undeclared if self.env.undeclared_is_off => Ok(Value::Off),
             Meaning::Undeclared => Err(self.undeclared(name.str(), name)),
         };
@@ -185,6 +197,30 @@ impl Run<'_> {
             // A substitution has failed, which is the cause.
             Err(_) => {}
         }
+    }
+
+    /// What the live imports make of the names that may lead into `constants`. One that has no
+    /// value is left out, and is a fault only where a variant reaches it.
+    fn constants(&self) -> Constants {
+        let imports = &self.live.imports;
+        let imported = imports.iter().filter_map(|import| {
+            let (_, name) = import.path.split_once("::").filter(|(head, _)| *head == CONSTANTS)?;
+            Some((&import.name, name))
+        });
+        let inline = self.document.constant_paths.iter().filter_map(|path| {
+            let (head, name) = path.split_once("::")?;
+            let bound = imports.iter().find(|import| import.name == head);
+            (bound.map_or(head, |import| &import.path) == CONSTANTS).then_some((path, name))
+        });
+        let value = |(written, name): (&Name, &str)| {
+            let value = match self.meaning(name) {
+                Meaning::Value(value) => (value.spelling()?.into(), Provenance::Substituted),
+                Meaning::RunTime(wgsl) => (wgsl.into(), Provenance::RunTimeFeature),
+                Meaning::Undeclared => return None,
+            };
+            Some((written.clone(), value))
+        };
+        imported.chain(inline).filter_map(value).collect()
     }
 
     fn expand(&mut self, tokens: &[Token], out: &mut Vec<Token>) {

@@ -2,11 +2,14 @@
 
 use super::classify::{DeclarationKind, check_name, classify, misplaced_run_time_features};
 use super::fold::fold;
-use crate::base::{DeclarationId, Digest, Fault, FileId, Name, Span, digest};
-use crate::syntax::{self, Node, NodeKind, Referent, Token, Tree};
+use crate::base::{DeclarationId, Digest, Fault, FileId, Name, NameMap, Span, digest};
+use crate::syntax::{self, Node, NodeKind, Provenance, Referent, Token, Tree};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use std::ops::Range;
+
+/// Names as a WESL file writes them, each with the WGSL for the feature or define that it means.
+pub(crate) type Constants = NameMap<(Name, Provenance)>;
 
 /// What a hole in the text stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,10 +68,15 @@ pub struct Filled {
 impl Declaration {
     /// Reads the tokens of one item that is not broken. Outside a shader's root, an entry point
     /// becomes a plain function, so that others can call it.
-    pub(crate) fn new(id: DeclarationId, tokens: &[Token], in_root: bool) -> Result<Self, Fault> {
+    pub(crate) fn new(
+        id: DeclarationId,
+        tokens: &[Token],
+        in_root: bool,
+        constants: &Constants,
+    ) -> Result<Self, Fault> {
         let tokens = syntax::group(tokens);
         syntax::check_depth(&tokens)?;
-        let written = syntax::parse(tokens);
+        let written = with_constants(syntax::parse(tokens), constants);
         let mut faults = misplaced_run_time_features(&written);
         let folded = fold(&written).map_or(written, syntax::parse);
         let (kind, tree) = classify(folded, in_root, &mut faults)?;
@@ -202,4 +210,21 @@ impl Declaration {
         };
         span_at(unfill(range.start as u32)).to(span_at(unfill(range.end as u32).saturating_sub(1)))
     }
+}
+
+/// Puts the values of `constants` in place of their names, where no local hides those.
+fn with_constants(tree: Tree, constants: &Constants) -> Tree {
+    if constants.is_empty() {
+        return tree;
+    }
+    let mut tokens = Vec::with_capacity(tree.tokens.len());
+    for (token, referent) in tree.tokens.iter().zip(syntax::referents(&tree)) {
+        match constants.get(&token.text).filter(|_| referent == Referent::Outer) {
+            Some((value, provenance)) => {
+                tokens.extend(syntax::lex_in_place(value, token, *provenance))
+            }
+            None => tokens.push(token.clone()),
+        }
+    }
+    syntax::parse(syntax::group(&tokens))
 }

@@ -2,9 +2,22 @@
 
 use super::condition::Condition;
 use super::value::Value;
-use crate::base::{Fault, Name, Span};
-use crate::syntax::Token;
+use crate::base::{Fault, Name, NameSet, Span};
+use crate::syntax::{Token, TokenKind};
 use std::collections::{BTreeMap, BTreeSet};
+
+/// The package from which WESL reads the values of features and defines.
+pub(crate) const CONSTANTS: &str = "constants";
+
+/// The language that a file is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    /// WGSL, with any of naga_oil's directives.
+    #[default]
+    Directives,
+    /// WESL.
+    Wesl,
+}
 
 /// One name that an import brings into scope. Whether it is a module or an item shows only where
 /// it is used.
@@ -17,6 +30,12 @@ pub(crate) struct Import {
     pub span: Span,
 }
 
+impl Import {
+    pub(super) fn new(name: Name, path: Name, span: Span) -> Self {
+        Self { name, path, span }
+    }
+}
+
 /// A mistake inside a line is kept in it, and counts only where the line is live.
 pub(super) enum Line {
     Code(Vec<Token>),
@@ -27,11 +46,15 @@ pub(super) enum Line {
     Define(Result<(Token, Value), Fault>),
     /// The directive, and what follows it. That may hold substitutions, so it is parsed later.
     Import(Span, Vec<Token>),
+    /// An import that is the same under every key.
+    Imports(Result<Vec<Import>, Fault>),
 }
 
 /// A file, read as far as no key matters.
 #[derive(Default)]
 pub struct Document {
+    /// Its language.
+    pub dialect: Dialect,
     pub(super) lines: Vec<Line>,
     /// What `#define_import_path` says, and where.
     pub import_path: Option<(Name, Span)>,
@@ -43,6 +66,8 @@ pub struct Document {
     pub defines: BTreeMap<Name, usize>,
     /// The `#define`s that are outside every `#if`.
     pub(super) unconditional_defines: Vec<(Name, Value)>,
+    /// In WESL, the paths in its code that may lead into `constants`.
+    pub(super) constant_paths: NameSet,
 }
 
 impl Document {
@@ -61,7 +86,24 @@ impl Document {
 
     /// Whether it names another module under any key.
     pub fn may_import(&self) -> bool {
-        self.lines.iter().any(|line| matches!(line, Line::Import(..)))
-            || self.code().flatten().any(|token| token.is("::"))
+        self.lines.iter().any(|line| matches!(line, Line::Import(..) | Line::Imports(_)))
+            || self
+                .code()
+                .flatten()
+                .any(|token| token.kind != TokenKind::Quoted && token.str().contains("::"))
+    }
+
+    /// Its imports that hold no substitution, live or not.
+    pub(super) fn written_imports(&self) -> impl Iterator<Item = &Import> {
+        self.lines.iter().flat_map(|line| match line {
+            Line::Imports(Ok(imports)) => &imports[..],
+            _ => &[],
+        })
+    }
+
+    pub(super) fn note_mentions(&mut self, condition: &Condition) {
+        condition.for_each_test(&mut |test| {
+            self.mentions.extend(test.names().map(|name| name.text.clone()));
+        });
     }
 }

@@ -1,6 +1,7 @@
 //! From one file and a key to its live declarations.
 //!
-//! A file is read once into a [`Document`]: runs of code between conditions. For a key,
+//! A file is read once into a [`Document`]: runs of code between conditions, whichever dialect
+//! it is in. For a key,
 //! [`configure`] gives the tokens that are live, and [`Declaration::new`] folds, scopes and prints
 //! each distinct item among them.
 
@@ -16,15 +17,18 @@ mod generated;
 mod module;
 mod switches;
 mod value;
+mod wesl;
 
 pub use classify::DeclarationKind;
 pub use condition::{Condition, Test};
 pub(crate) use configure::{Environment, configure};
+pub(crate) use declaration::Constants;
 pub use declaration::{Declaration, Filled, Hole};
-pub use document::Document;
-pub(crate) use document::Import;
+pub(crate) use document::{CONSTANTS, Import};
+pub use document::{Dialect, Document};
 pub(crate) use generated::GENERATED_MODULE;
 pub use generated::{STAND_IN_PLACEHOLDER, generated_module, literal};
-pub use module::{Module, ModuleFile};
+pub(crate) use module::join_path;
+pub use module::{Module, ModuleFile, PackageId};
 pub use switches::{Choice, Switches, Symbol};
 pub use value::{Defines, Value};

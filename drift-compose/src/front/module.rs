@@ -1,10 +1,14 @@
 //! One file, with what is known of it before any key is chosen.
 
-use super::directives;
-use super::document::Document;
+use super::document::{Dialect, Document};
+use super::{directives, wesl};
 use crate::base::{Fault, FileId, Name, NameMap, NameSet, Span};
 use crate::syntax::lex;
 use std::sync::OnceLock;
+
+/// A WESL package. Whoever supplies the files numbers the packages.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PackageId(pub u32);
 
 /// Where a file stands among the others.
 #[derive(Clone, Debug, Hash)]
@@ -18,10 +22,50 @@ pub struct ModuleFile {
     /// Its paths under an include folder, with `/`. Links can give it several, and the one that
     /// goes through none comes first.
     pub include_paths: Vec<Name>,
+    /// The package that WESL's `package::` means in it.
+    pub package: PackageId,
+    /// What other packages call that package, if it has a name.
+    pub package_name: Option<Name>,
+    /// Its paths under that package's root, in the manner of `include_paths`.
+    pub package_paths: Vec<Name>,
     /// A name that it has whatever its path and its text say, as the records module does.
     pub stated_name: Option<Name>,
     /// Whether it may test a name that is declared nowhere.
     pub undeclared_is_off: bool,
+}
+
+impl ModuleFile {
+    /// Whether its name ends in `.wesl`.
+    pub fn has_wesl_extension(&self) -> bool {
+        self.manifest_path.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("wesl"))
+    }
+
+    /// Its paths as a module of its package, with no package before them. `package.wesl` has the
+    /// empty path.
+    pub(crate) fn paths_in_package(&self) -> impl Iterator<Item = Name> {
+        let paths = self.package_paths.iter().map(|path| name_of_path(path));
+        paths.map(|path| if path == "package" { Name::default() } else { path })
+    }
+
+    /// The names that its paths give it. One in a package that has a name is best known by that.
+    pub(crate) fn names(&self) -> impl Iterator<Item = Name> {
+        let in_package = self
+            .package_name
+            .iter()
+            .flat_map(|package| self.paths_in_package().map(move |path| join_path(package, &path)));
+        in_package.chain(self.include_paths.iter().map(|path| name_of_path(path)))
+    }
+}
+
+/// `fx/noise.wgsl` is `fx::noise`.
+fn name_of_path(path: &str) -> Name {
+    path.rsplit_once('.').map_or(path, |(stem, _)| stem).replace('/', "::").into()
+}
+
+/// `head::tail`, or just one of them if the other is empty.
+pub(crate) fn join_path(head: &str, tail: &str) -> Name {
+    let separator = if head.is_empty() || tail.is_empty() { "" } else { "::" };
+    [head, separator, tail].into_iter().collect()
 }
 
 /// A file, read as far as it is the same for every variant.
@@ -46,16 +90,23 @@ impl Module {
     /// serves only to learn its name.
     pub fn new(place: ModuleFile, text: &str, unreadable: Option<Fault>) -> Self {
         let (tokens, unlexed) = lex(place.file, text, 0..text.len());
-        let mut document = directives::read(text, &tokens);
+        let with_directives =
+            (!place.has_wesl_extension()).then(|| directives::read(text, &tokens));
+        let mut document = match with_directives {
+            Some(document) if !wesl::is_wesl(&document) => document,
+            // A file that mixes the dialects must still be found by its name, to be refused.
+            other => {
+                Document { import_path: other.and_then(|d| d.import_path), ..wesl::read(&tokens) }
+            }
+        };
         document.faults.extend(unlexed);
         if let Some(fault) = unreadable {
             let import_path = document.import_path;
             document = Document { import_path, faults: vec![fault], ..Document::default() };
         }
         let written = || document.import_path.as_ref().map(|(name, _)| name.clone());
-        let name = place.stated_name.clone().or_else(written).unwrap_or_else(|| {
-            Self::name_of_path(place.include_paths.first().unwrap_or(&place.manifest_path))
-        });
+        let name = place.stated_name.clone().or_else(written).or_else(|| place.names().next());
+        let name = name.unwrap_or_else(|| name_of_path(&place.manifest_path));
 
         let (mut overrides, mut doubled_words) = (NameSet::default(), NameSet::default());
         for run in document.code() {
@@ -68,9 +119,9 @@ impl Module {
         Self { place, name, document, overrides, has_replacements, doubled_words, declared }
     }
 
-    /// `fx/noise.wgsl` is `fx::noise`.
-    pub(crate) fn name_of_path(path: &str) -> Name {
-        path.rsplit_once('.').map_or(path, |(stem, _)| stem).replace('/', "::").into()
+    /// Whether it is in the WESL dialect.
+    pub fn is_wesl(&self) -> bool {
+        self.document.dialect == Dialect::Wesl
     }
 
     /// The names that seem to be declared at its top level under some key, each with its first

@@ -69,7 +69,11 @@ impl Composer {
 
     /// The files through which `choice` comes to import `file`, from the root to `file` itself.
     pub fn import_chain(&self, choice: Choice, file: FileId) -> Option<Vec<FileId>> {
-        self.graph(choice).0.import_chain(file)
+        let (mut graph, fault) = self.graph(choice);
+        if fault.is_none() {
+            walk(&mut graph);
+        }
+        graph.import_chain(file)
     }
 
     /// The bits of the features that the files of any variant so far mention.

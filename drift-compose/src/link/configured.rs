@@ -57,7 +57,7 @@ impl ConfiguredModule {
                 (NodeKind::Compound, _) => {
                     Err(Some(live.tokens[extent.keyword].unexpected("a declaration")))
                 }
-                _ => root.session.declaration(tokens, in_root).map_err(Some),
+                _ => root.session.declaration(tokens, in_root, &live.constants).map_err(Some),
             };
             match read {
                 Ok(declaration) => declarations.push(declaration),
@@ -73,6 +73,9 @@ impl ConfiguredModule {
         let is_incomplete = !torn.iter().all(|span| span.is_some_and(is_in_a_body));
 
         let by_name = index_names(&declarations, &mut faults);
+        if module.is_wesl() {
+            faults.extend(import_clashes(&live.imports, &by_name, &declarations));
+        }
         let mut resolver = Resolver::new(root, file, &by_name, &live.imports);
         let items = Vec::from_iter(declarations.into_iter().map(|declaration| {
             let Declaration { kind, name, uses, .. } = &*declaration;
@@ -118,6 +121,30 @@ impl ConfiguredModule {
 fn possible_names(tokens: &[Token]) -> impl Iterator<Item = &Token> {
     let pairs = tokens.windows(2).filter(|pair| pair[0].is_word() || pair[0].is(">"));
     pairs.map(|pair| &pair[1]).filter(|token| token.is_word())
+}
+
+/// WESL refuses a name that is bound twice, whether or not anything uses it.
+fn import_clashes(
+    imports: &[Import],
+    by_name: &NameMap<ItemIndex>,
+    declarations: &[Arc<Declaration>],
+) -> Vec<Fault> {
+    let mut seen = NameMap::default();
+    let clash = |import: &Import| {
+        let Import { name, span, .. } = import.clone();
+        if let Some(earlier) = seen.insert(name.clone(), span) {
+            return Some(
+                Fault::at(span, FaultKind::AmbiguousImport(name))
+                    .label(earlier, "this is the other"),
+            );
+        }
+        let declared = declarations[by_name.get(&name)?.0].name.span;
+        Some(
+            Fault::at(declared, FaultKind::ImportedAndDeclared(name))
+                .label(span, "it is imported here"),
+        )
+    };
+    imports.iter().filter_map(clash).collect()
 }
 
 fn index_names(declarations: &[Arc<Declaration>], faults: &mut Vec<Fault>) -> NameMap<ItemIndex> {

@@ -4,7 +4,7 @@ use super::configured::ConfiguredModule;
 use super::miss::Miss;
 use super::root::Root;
 use crate::base::{Fault, FaultKind, Name, Span, closest, limits};
-use crate::front::Declaration;
+use crate::front::{CONSTANTS, Declaration};
 use crate::syntax::words;
 
 /// A name as one declaration uses it.
@@ -20,15 +20,20 @@ impl Usage<'_> {
     /// The fault of this use, unless another fault explains it.
     pub fn explain(&self, miss: &Miss) -> Option<Fault> {
         let (modules, at) = (self.root.modules(), self.at);
+        let own = modules.get(self.module.file);
         Some(match miss {
             Miss::Explained => return None,
             Miss::Unknown => self.unknown(),
+            // WESL refuses the second import by itself.
+            Miss::Ambiguous(_) if own.is_wesl() => return None,
             Miss::Ambiguous([first, second]) => {
                 Fault::at(*second, FaultKind::AmbiguousImport(self.name.clone()))
                     .label(*first, "this is the other")
             }
             Miss::NoModule { module, item, import } => {
-                modules.find(module, Some(item), import.unwrap_or(at)).err()?
+                let at = import.unwrap_or(at);
+                let from = import.map_or(own, |import| modules.get(import.file));
+                modules.find(Some(from), module, Some(item), at).err()?
             }
             Miss::NoItem { file, item, import } => {
                 let module = modules.get(*file);
@@ -37,8 +42,19 @@ impl Usage<'_> {
                     return Some(Fault::at(at, kind).note("it has one under other conditions"));
                 }
                 let near = closest(item, module.declared().keys());
-                let meant = near.or_else(|| modules.path_to(item, &module.name));
+                let meant = near.or_else(|| modules.path_to(Some(own), item, &module.name));
                 Fault::at(import.unwrap_or(at), kind).did_you_mean(meant)
+            }
+            Miss::NoConstant { name, import } => {
+                let (at, symbols) = (import.unwrap_or(at), &self.root.switches.symbols);
+                match symbols.contains_key(name) {
+                    true if at.file != own.place.file => {
+                        Fault::at(at, FaultKind::ReexportedConstant)
+                    }
+                    true => Fault::at(at, FaultKind::NoValue(name.clone())),
+                    false => Fault::at(at, FaultKind::Undeclared(name.clone()))
+                        .suggest(name, symbols.keys()),
+                }
             }
             Miss::Recursion(cycle) => {
                 let cycle = cycle.iter().chain(cycle.first()).cloned();
@@ -59,8 +75,12 @@ impl Usage<'_> {
                 .help("give the binding a number: `auto` would differ from variant to variant");
         }
         if root.switches.symbols.contains_key(name) {
-            return fault
-                .help(format!("for the value of the feature or define, write `#{{{name}}}`"));
+            let value = if module.is_wesl() {
+                format!("{CONSTANTS}::{name}")
+            } else {
+                format!("#{{{name}}}")
+            };
+            return fault.help(format!("for the value of the feature or define, write `{value}`"));
         }
         if module.declares(name) {
             return fault;
@@ -69,10 +89,15 @@ impl Usage<'_> {
         let in_scope = module.declared().keys().chain(declaration.locals()).chain(imported);
         let builtins = words::predeclared().map(|word| -> &str { word });
         let near = closest(name, in_scope.map(Name::as_str).chain(builtins));
-        match root.modules().path_to(name, &module.name) {
+        match root.modules().path_to(Some(module), name, &module.name) {
             Some(path) => {
                 let other = near.map(|near| format!("`{near}`, or ")).unwrap_or_default();
-                fault.help(format!("did you mean {other}to `#import {path}`?"))
+                let import = if module.is_wesl() {
+                    format!("import {path};")
+                } else {
+                    format!("#import {path}")
+                };
+                fault.help(format!("did you mean {other}to `{import}`?"))
             }
             None => fault.did_you_mean(near),
         }

@@ -3,12 +3,13 @@
 use super::configured::{ConfiguredModule, Item};
 use super::linked::Edge;
 use super::miss::Miss;
-use super::resolve::{ItemIndex, Link};
+use super::resolve::{ItemIndex, Link, follow};
 use super::store::Store;
 use crate::base::{Fault, FaultKind, FileId, Name, Span, limits};
 use crate::front::{Choice, Defines};
 use drift_types::table::Key;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
@@ -164,16 +165,65 @@ impl<'a> ModuleGraph<'a> {
             }
             Link::Miss(why) => Err(Edge::Miss(why.clone())),
             &Link::Imported { file, ref item, import } => {
-                let module = self.by_file[&file];
-                self[module].is_reached = true;
-                let configured = &self[module].module;
-                match configured.by_name.get(item) {
-                    Some(&item) => Ok(ItemRef { module, item }),
-                    None if configured.may_have_lost(item) => Err(Edge::miss(Miss::Explained)),
-                    None => Err(Edge::miss(Miss::NoItem { file, item: item.clone(), import })),
+                // A module is missing only below one that was past the limit on depth.
+                let module = self.by_file.get(&file).ok_or_else(|| Edge::miss(Miss::TooDeep))?;
+                self.imported_item(*module, item, import)
+            }
+        }
+    }
+
+    /// The item that a module declares as `name`. A WESL module passes on what it imports too.
+    /// `import` is the line that asks for it, if one does.
+    fn imported_item(
+        &mut self,
+        mut module: ModuleIndex,
+        name: &Name,
+        mut import: Option<Span>,
+    ) -> Result<ItemRef, Edge> {
+        let (root, mut name, mut passed) = (&self.store.root, Cow::Borrowed(name), Vec::new());
+        loop {
+            self[module].is_reached = true;
+            let configured = &self[module].module;
+            if let Some(&item) = configured.by_name.get(&*name) {
+                return Ok(ItemRef { module, item });
+            }
+            let file = configured.file;
+            let onward = configured.imports.iter().find(|import| import.name == *name);
+            let onward = onward.filter(|onward| {
+                root.modules().get(file).is_wesl()
+                    && onward.path.contains("::")
+                    && !passed.contains(&onward.span)
+            });
+            let Some(onward) = onward else {
+                let is_explained = configured.may_have_lost(&name);
+                let miss = Miss::NoItem { file, item: name.into_owned(), import };
+                return Err(Edge::miss(if is_explained { Miss::Explained } else { miss }));
+            };
+            let span = onward.span;
+            passed.push(span);
+            match follow(root, file, &name, &onward.path, Some(onward)) {
+                Link::Imported { file, item, .. } if passed.len() < limits::IMPORT_DEPTH => {
+                    module = self.load_late(file, (module, span))?;
+                    (name, import) = (Cow::Owned(item), Some(span));
+                }
+                Link::Imported { .. } => return Err(Edge::miss(Miss::TooDeep)),
+                Link::Miss(miss) => return Err(Edge::Miss(miss)),
+                _ => {
+                    return Err(Edge::miss(Miss::NoItem { file, item: name.into_owned(), import }));
                 }
             }
         }
+    }
+
+    /// Loads a module that is needed only for what another passes on.
+    fn load_late(&mut self, file: FileId, importer: Step) -> Result<ModuleIndex, Edge> {
+        if !self.by_file.contains_key(&file) {
+            let root = self[ModuleIndex::ROOT].module.clone();
+            let module = self.store.module(file, self.choice, &root.defines);
+            self.load(module, &root.defines, &mut vec![importer])
+                .map_err(|_| Edge::miss(Miss::TooDeep))?;
+        }
+        Ok(self.by_file[&file])
     }
 
     /// A fault for each tangle of cycles. Cycles that share a module are one tangle.
@@ -193,8 +243,10 @@ impl<'a> ModuleGraph<'a> {
     fn cycle_fault(&self, cycle: &[Step]) -> Option<Fault> {
         let root = &self.store.root;
         let modules = || cycle.iter().map(|&(module, _)| &self[module]);
-        // The function that supplies a stand-in's bits may share a module with code that reads them.
+        // WESL allows cycles. And the function that supplies a stand-in's bits may share a module
+        // with code that reads them.
         if modules().any(|loaded| Some(loaded.module.file) == root.generated)
+            || modules().any(|loaded| root.modules().get(loaded.module.file).is_wesl())
             || !modules().any(|loaded| loaded.is_reached)
         {
             return None;

@@ -15,6 +15,8 @@ pub enum Miss {
     NoModule { module: Name, item: Name, import: Option<Span> },
     /// The module lacks the item, at least in this variant.
     NoItem { file: FileId, item: Name, import: Option<Span> },
+    /// WESL's `constants` has no value of this name.
+    NoConstant { name: Name, import: Option<Span> },
     /// The declarations that lead back to the first of them.
     Recursion(Vec<Name>),
     /// The chain of uses is past the limit.

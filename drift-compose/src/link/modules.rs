@@ -1,7 +1,7 @@
-//! The modules of a session, found by name.
+//! The modules of a session, found by name or by their path in a package.
 
 use crate::base::{Fault, FaultKind, FileId, Name, NameMap, Span, closest};
-use crate::front::Module;
+use crate::front::{Module, PackageId, join_path};
 use rustc_hash::FxHashMap;
 
 /// Every module that a shader may import.
@@ -10,24 +10,39 @@ pub struct Modules {
     by_file: FxHashMap<FileId, (Module, u32)>,
     /// By module name, and by quoted path.
     by_name: NameMap<Vec<FileId>>,
+    /// For each package, by the path in it.
+    by_path: FxHashMap<PackageId, NameMap<Vec<FileId>>>,
+    packages: NameMap<PackageId>,
 }
 
 impl Modules {
-    /// Indexes `modules`. No import finds those in `generated`, which drift wrote for a shader.
-    pub fn new(modules: Vec<Module>, generated: Vec<Module>) -> Self {
-        let mut by_name = NameMap::<Vec<FileId>>::default();
+    /// Indexes `modules`, whose `packages` have these names. No import finds those in `generated`,
+    /// which drift wrote for a shader.
+    pub fn new(modules: Vec<Module>, generated: Vec<Module>, packages: NameMap<PackageId>) -> Self {
+        let mut by_name = NameMap::<Vec<&Module>>::default();
+        let mut by_path = FxHashMap::<_, NameMap<Vec<&Module>>>::default();
         for module in &modules {
             for name in names_of(module) {
-                by_name.entry(name).or_default().push(module.place.file);
+                by_name.entry(name).or_default().push(module);
+            }
+            let package = by_path.entry(module.place.package).or_default();
+            for path in module.place.paths_in_package().chain(module.place.stated_name.clone()) {
+                package.entry(path).or_default().push(module);
             }
         }
+        // Where `a.wesl` lies beside `a.wgsl`, each dialect finds its own.
+        let by_name = preferring(by_name, false);
+        let by_path =
+            by_path.into_iter().map(|(id, paths)| (id, preferring(paths, true))).collect();
+
         let mut ranked = modules;
         ranked.sort_by(|a, b| {
             (&a.name, &a.place.manifest_path).cmp(&(&b.name, &b.place.manifest_path))
         });
         let all =
             ranked.into_iter().zip(1..).chain(generated.into_iter().map(|module| (module, 0)));
-        Self { by_file: all.map(|ranked| (ranked.0.place.file, ranked)).collect(), by_name }
+        let by_file = all.map(|ranked| (ranked.0.place.file, ranked)).collect();
+        Self { by_file, by_name, by_path, packages }
     }
 
     /// The module of a file that is among them.
@@ -50,51 +65,147 @@ impl Modules {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// The one module called `name`. `item` is what is wanted from it, and `at` is blamed.
-    pub fn find(&self, name: &str, item: Option<&str>, at: Span) -> Result<FileId, Fault> {
-        match self.named(name) {
-            [file] => Ok(*file),
-            [] => {
-                let near = closest(name, self.by_name.keys());
-                let near_with_item = near.as_deref().zip(item).filter(|&(near, item)| {
-                    self.named(near).iter().any(|&file| self.get(file).declares(item))
-                });
-                let path = near_with_item.map(|(near, item)| format!("{near}::{item}"));
-                let meant = path.or_else(|| self.path_to(item?, name)).or(near);
-                Err(Fault::at(at, FaultKind::NoModule(name.into())).did_you_mean(meant))
+    /// The files that the module path `path` means where `from` writes it.
+    pub fn meant_by(&self, from: &Module, path: &str) -> &[FileId] {
+        if !from.is_wesl() {
+            return self.named(path);
+        }
+        let in_package = |package, path: &str| {
+            let files = self.by_path.get(&package).and_then(|paths| paths.get(path));
+            files.map_or(&[][..], Vec::as_slice)
+        };
+        match path.split_once("::").unwrap_or((path, "")) {
+            ("package", rest) => in_package(from.place.package, rest),
+            ("super", _) => {
+                climb(from, path).map_or(&[], |path| in_package(from.place.package, &path))
             }
+            // Libraries, records and `#define_import_path` give names that are in no package.
+            (head, rest) => match self.packages.get(head).map(|&package| in_package(package, rest))
+            {
+                None | Some([]) => self.named(path),
+                Some(files) => files,
+            },
+        }
+    }
+
+    /// The one module that `path` means in `from`, or with no `from` in a manifest. `item` is what
+    /// is wanted from it, and `at` is blamed.
+    pub fn find(
+        &self,
+        from: Option<&Module>,
+        path: &str,
+        item: Option<&str>,
+        at: Span,
+    ) -> Result<FileId, Fault> {
+        match from.map_or_else(|| self.named(path), |from| self.meant_by(from, path)) {
+            [file] => Ok(*file),
+            [] => Err(self.no_module(from, path, item, at)),
             files => {
                 let paths = files.iter().map(|&file| self.get(file).place.shown_path.clone());
-                Err(Fault::at(
-                    at,
-                    FaultKind::SeveralModules { module: name.into(), paths: paths.collect() },
-                ))
+                let kind =
+                    FaultKind::SeveralModules { module: path.into(), paths: paths.collect() };
+                Err(Fault::at(at, kind))
             }
         }
     }
 
-    /// The full path of `item` in a module that declares it, the one named most like `near`.
-    pub(super) fn path_to(&self, item: &str, near: &str) -> Option<String> {
-        let declaring = self.iter().filter(|module| {
-            module.declares(item) && self.named(&module.name).contains(&module.place.file)
-        });
-        let names = declaring.map(|module| module.name.as_str()).filter(|name| *name != near);
-        let best = names.min_by_key(|name| (strsim::levenshtein(name, near), *name))?;
+    fn no_module(&self, from: Option<&Module>, path: &str, item: Option<&str>, at: Span) -> Fault {
+        let head = path.split("::").next().unwrap_or_default();
+        let fault = Fault::at(at, FaultKind::NoModule(path.into()));
+        match from {
+            Some(from) if from.is_wesl() && head == "super" && climb(from, path).is_none() => {
+                return Fault::at(at, FaultKind::PastPackageRoot(path.into()));
+            }
+            Some(from) if !from.is_wesl() && matches!(head, "package" | "super") => {
+                return fault
+                    .help(format!("`{head}` is WESL's: let this file's name end in `.wesl`"));
+            }
+            _ => {}
+        }
+        let mut known =
+            NameMap::from_iter(self.iter().filter_map(|m| Some((self.spell(from, m)?, m))));
+        if !from.is_some_and(Module::is_wesl) {
+            known.extend(
+                self.by_name.iter().map(|(name, files)| (name.clone(), self.get(files[0]))),
+            );
+        }
+        let near = closest(path, known.keys());
+        let declaring =
+            near.as_deref().zip(item).filter(|&(near, item)| known[near].declares(item));
+        let whole = declaring.map(|(near, item)| format!("{near}::{item}"));
+        let meant = whole.or_else(|| self.path_to(from, item?, path)).or(near);
+        let is_unknown_package = from.is_some_and(Module::is_wesl)
+            && !matches!(head, "package" | "super")
+            && !self.packages.contains_key(head)
+            && !known.keys().any(|name| name.split("::").next() == Some(head));
+        match meant {
+            None if is_unknown_package => fault.help(format!(
+                "if `{head}` is a package, give its folder under `[packages]` in drift.toml"
+            )),
+            meant => fault.did_you_mean(meant),
+        }
+    }
+
+    /// The path by which `from` can name `module`, if there is one.
+    fn spell(&self, from: Option<&Module>, module: &Module) -> Option<Name> {
+        let place = &module.place;
+        let sibling = from.filter(|from| from.is_wesl() && from.place.package == place.package);
+        match sibling.and(place.paths_in_package().next()) {
+            Some(path) => Some(join_path("package", &path)),
+            None => self.named(&module.name).contains(&place.file).then(|| module.name.clone()),
+        }
+    }
+
+    /// The full path for `from` of `item` in a module that declares it: in the one whose path is
+    /// most like `near`, and is not `near`.
+    pub(super) fn path_to(&self, from: Option<&Module>, item: &str, near: &str) -> Option<String> {
+        let is_other =
+            |module: &&Module| from.is_none_or(|from| from.place.file != module.place.file);
+        let declaring = self.iter().filter(|module| module.declares(item)).filter(is_other);
+        let paths =
+            declaring.filter_map(|module| self.spell(from, module)).filter(|path| path != near);
+        let best = paths.min_by_key(|path| (strsim::levenshtein(path, near), path.clone()))?;
         Some(format!("{best}::{item}"))
     }
 }
 
+/// The path in its package that `from` means by a `path` that starts with `super`, unless that
+/// leads past the root.
+fn climb(from: &Module, path: &str) -> Option<Name> {
+    // A root that is under no include folder stands at the top of its package.
+    let own = from.place.paths_in_package().next().unwrap_or_else(|| "main".into());
+    let mut segments = Vec::from_iter(own.split_terminator("::"));
+    for segment in path.split("::") {
+        match segment {
+            "super" => drop(segments.pop()?),
+            name => segments.push(name),
+        }
+    }
+    Some(segments.join("::").into())
+}
+
 /// The distinct names and quoted paths that find a module.
 fn names_of(module: &Module) -> Vec<Name> {
-    let paths = module.place.include_paths.iter();
-    let is_named = module.place.stated_name.is_some() || module.document.import_path.is_some();
-    let mut names = match is_named {
-        true => vec![module.name.clone()],
-        false => paths.clone().map(|path| Module::name_of_path(path)).collect(),
-    };
-    let paths = paths.chain([&module.place.manifest_path]);
+    let place = &module.place;
+    let is_named = place.stated_name.is_some() || module.document.import_path.is_some();
+    let mut names = if is_named { vec![module.name.clone()] } else { place.names().collect() };
+    let paths = place.include_paths.iter().chain([&place.manifest_path]);
     names.extend(paths.map(|path| Name::from(format!("\"{path}\""))));
     names.sort();
     names.dedup();
     names
+}
+
+/// The files of each name. Of several, only those stay that end in `.wesl` or that do not, as
+/// `wesl` says, if there are any such.
+fn preferring(modules: NameMap<Vec<&Module>>, wesl: bool) -> NameMap<Vec<FileId>> {
+    let files = |mut modules: Vec<&Module>| {
+        let is_preferred = |module: &&Module| module.place.has_wesl_extension() == wesl;
+        if modules.iter().any(is_preferred) {
+            modules.retain(is_preferred);
+        }
+        modules.dedup_by_key(|module| module.place.file);
+        modules.into_iter().map(|module| module.place.file).collect()
+    };
+    modules.into_iter().map(|(name, modules)| (name, files(modules))).collect()
 }

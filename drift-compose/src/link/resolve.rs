@@ -3,7 +3,7 @@
 use super::miss::Miss;
 use super::root::Root;
 use crate::base::{FileId, Name, NameMap, Span};
-use crate::front::{GENERATED_MODULE, Import};
+use crate::front::{CONSTANTS, GENERATED_MODULE, Import};
 use crate::syntax::words::is_predeclared;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -34,6 +34,41 @@ pub(super) enum Link {
 fn split_head(path: &str) -> (&str, &str) {
     let quoted = path.strip_prefix('"').and_then(|rest| rest.find('"')).map(|end| end + 2);
     path.split_at(quoted.or_else(|| path.find("::")).unwrap_or(path.len()))
+}
+
+/// The link of `name`, which in the file `from` stands for the whole `path` of an item.
+pub(super) fn follow(
+    root: &Root,
+    from: FileId,
+    name: &str,
+    path: &str,
+    import: Option<&Import>,
+) -> Link {
+    let modules = root.modules();
+    let from = modules.get(from);
+    let (module, item) = path.rsplit_once("::").unwrap_or_default();
+    let item_import = import.filter(|import| import.name == name);
+    let generated = root.generated.filter(|_| module == GENERATED_MODULE);
+    let found = generated.or(match modules.meant_by(from, module) {
+        [file] => Some(*file),
+        _ => None,
+    });
+    // Importing the module `fx::step` does not hide WGSL's own `step`.
+    if item_import.is_some()
+        && is_predeclared(name)
+        && !modules.meant_by(from, path).is_empty()
+        && found.is_none_or(|file| !modules.get(file).declares(item))
+    {
+        return Link::Builtin;
+    }
+    let (item, import) = (item.into(), import.map(|import| import.span));
+    match found {
+        Some(file) => Link::Imported { file, item, import: item_import.and(import) },
+        None if from.is_wesl() && module == CONSTANTS => {
+            Link::Miss(Arc::new(Miss::NoConstant { name: item, import }))
+        }
+        None => Link::Miss(Arc::new(Miss::NoModule { module: module.into(), item, import })),
+    }
 }
 
 /// Resolves the names of one file under one key.
@@ -88,40 +123,30 @@ impl<'a> Resolver<'a> {
             }
             // An import of one word is a module, which no bare name can mean.
             Some(&[import]) if !tail.is_empty() || !split_head(&import.path).1.is_empty() => {
-                self.follow(name, &format!("{}{tail}", import.path), Some(import), import.span)
+                let link = follow(
+                    self.root,
+                    self.file,
+                    name,
+                    &format!("{}{tail}", import.path),
+                    Some(import),
+                );
+                self.depend(link, import.span)
             }
-            _ if !tail.is_empty() => self.follow(name, name, None, at),
+            _ if !tail.is_empty() => {
+                self.depend(follow(self.root, self.file, name, name, None), at)
+            }
             _ if is_predeclared(name) => Link::Builtin,
             _ => Link::Miss(Arc::new(Miss::Unknown)),
         }
     }
 
-    /// The link of `name`, which stands for the whole `path` of an item.
-    fn follow(&mut self, name: &str, path: &str, import: Option<&Import>, at: Span) -> Link {
-        let modules = self.root.modules();
-        let (module, item) = path.rsplit_once("::").unwrap_or_default();
-        let item_import = import.filter(|import| import.name == name);
-        let generated = self.root.generated.filter(|_| module == GENERATED_MODULE);
-        let found = generated.or(match modules.named(module) {
-            [file] => Some(*file),
-            _ => None,
-        });
-        // Importing the module `fx::step` does not hide WGSL's own `step`.
-        if item_import.is_some()
-            && is_predeclared(name)
-            && !modules.named(path).is_empty()
-            && found.is_none_or(|file| !modules.get(file).declares(item))
+    fn depend(&mut self, link: Link, at: Span) -> Link {
+        if let Link::Imported { file, .. } = link
+            && file != self.file
         {
-            return Link::Builtin;
-        }
-        let Some(file) = found else {
-            let (module, item, import) = (module.into(), item.into(), import.map(|i| i.span));
-            return Link::Miss(Arc::new(Miss::NoModule { module, item, import }));
-        };
-        if file != self.file {
             self.dependencies.entry(file).or_insert(at);
         }
-        Link::Imported { file, item: item.into(), import: item_import.map(|import| import.span) }
+        link
     }
 
     /// The files that the linked names lead to, each with a place that does. A module that
@@ -129,7 +154,7 @@ impl<'a> Resolver<'a> {
     pub fn into_dependencies(mut self) -> Vec<(FileId, Span)> {
         let modules = self.root.modules();
         for import in self.imports {
-            if let &[file] = modules.named(&import.path)
+            if let &[file] = modules.meant_by(modules.get(self.file), &import.path)
                 && file != self.file
                 && modules.get(file).has_replacements
             {

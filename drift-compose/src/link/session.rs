@@ -2,7 +2,7 @@
 
 use super::modules::Modules;
 use crate::base::{DeclarationId, Digest, Fault, Ids, Memo, digest};
-use crate::front::Declaration;
+use crate::front::{Constants, Declaration};
 use crate::syntax::{Provenance, Token};
 use std::sync::Arc;
 
@@ -27,14 +27,24 @@ impl Session {
         &self,
         tokens: &[Token],
         in_root: bool,
+        constants: &Constants,
     ) -> Result<Arc<Declaration>, Fault> {
         // A written token is known by its place, which is cheaper to hash than its text.
         let places = Vec::from_iter(tokens.iter().map(|token| token.span.start));
-        let supplied = tokens.iter().filter(|t| t.provenance != Provenance::Written);
+        let supplied = tokens.iter().filter(|token| token.provenance != Provenance::Written);
         let supplied = Vec::from_iter(supplied.map(|token| (token.str(), token.provenance)));
-        let key = digest(&(tokens[0].span.file, in_root, places, supplied));
-        self.declarations.get_or(key, || {
-            Declaration::new(DeclarationId::new(&self.ids), tokens, in_root).map(Arc::new)
-        })
+        let make = |key, constants: &Constants| {
+            self.declarations.get_or(key, || {
+                Declaration::new(DeclarationId::new(&self.ids), tokens, in_root, constants)
+                    .map(Arc::new)
+            })
+        };
+        let plain =
+            make(digest(&(tokens[0].span.file, in_root, places, supplied)), &Constants::default())?;
+        if constants.is_empty() || !plain.uses.iter().any(|name| constants.contains_key(name)) {
+            return Ok(plain);
+        }
+        let values = Vec::from_iter(plain.uses.iter().map(|name| constants.get(name)));
+        make(digest(&(plain.id, values)), constants)
     }
 }

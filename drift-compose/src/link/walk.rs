@@ -105,11 +105,15 @@ impl Walk<'_, '_> {
     }
 
     fn is_unvisited(&self, item: ItemRef) -> bool {
-        matches!(self.visits[self.graph.number(item)], Visit::NotYet)
+        matches!(self.visits.get(self.graph.number(item)), None | Some(Visit::NotYet))
     }
 
     fn visit(&mut self, at: ItemRef) -> Edge {
         let number = self.graph.number(at);
+        // Following a name can load more modules.
+        if number >= self.visits.len() {
+            self.visits.resize(self.graph.item_count(), Visit::NotYet);
+        }
         match &self.visits[number] {
             Visit::Done(decl) if decl.depth + self.open.len() > limits::USE_DEPTH => {
                 return Edge::miss(Miss::TooDeep);

@@ -116,7 +116,8 @@ fn contextual_words(tree: &Tree) -> Vec<bool> {
                 for (index, argument) in arguments.into_iter().enumerate() {
                     let is_type =
                         name == "ptr" && index == 1 || name.starts_with("coop_mat") && index == 0;
-                    if !is_type {
+                    // A path is a name all the same, such as WESL's `constants::FORMAT`.
+                    if !is_type && !tree.text(argument.start).contains("::") {
                         marked[argument].fill(true);
                     }
                 }

@@ -12,6 +12,8 @@ pub(crate) const FEATURES: usize = 128;
 pub(crate) const FEATURE_VALUES: usize = 1_024;
 /// Steps in the search for the combinations that the rules allow.
 pub(crate) const RULE_STEPS: usize = 20_000_000;
+/// WESL packages of one build.
+pub(crate) const PACKAGES: usize = 1_024;
 /// Libraries in one chain of manifests.
 pub(crate) const LIBRARY_DEPTH: usize = 32;
 

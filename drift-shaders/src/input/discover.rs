@@ -1,170 +1,200 @@
 //! Finds and reads the files of a build. Nothing is parsed here, so that an unchanged project
 //! costs only this.
 
-use super::manifest::{FILE_NAME, Manifest, RootSpec};
+use super::manifest::{Manifest, PackageFiles, RootSpec};
+use super::walk::{canonical, walk};
 use crate::base::{Source, Sources, limits};
 use drift_compose::base::{Fault, FileId, Name};
-use drift_compose::front::ModuleFile;
+use drift_compose::front::{ModuleFile, PackageId};
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
-use walkdir::{DirEntry, WalkDir};
 
 /// A file that may hold a module.
 #[derive(Hash)]
 pub(crate) struct Found {
     pub place: ModuleFile,
-    /// An index into [`Manifest::packages`].
-    pub package: usize,
+    /// An index into [`Manifest::trees`].
+    pub tree: usize,
 }
 
+/// The files of a build. The package of the tree at index `n` has the id `n`, and those with a name
+/// follow.
 #[derive(Default)]
 pub(crate) struct Files {
     pub found: Vec<Found>,
+    pub packages: BTreeMap<Name, PackageId>,
     by_canonical_path: BTreeMap<PathBuf, FileId>,
+}
+
+/// The paths of a file under some folders, each with whether it goes through a link.
+#[derive(Default)]
+struct Paths(Vec<(bool, Name)>);
+
+impl Paths {
+    /// Distinct, with one that goes through no link first.
+    fn sorted(mut self) -> Vec<Name> {
+        self.0.sort();
+        self.0.dedup();
+        self.0.into_iter().map(|(_, path)| path).collect()
+    }
 }
 
 struct Candidate {
     path: PathBuf,
-    package: usize,
-    /// Each with whether it goes through a link.
-    module_paths: Vec<(bool, String)>,
-    records_module: Option<String>,
+    tree: usize,
+    include_paths: Paths,
+    /// The package whose root it is under, with its name and the file's paths there.
+    package: Option<(PackageId, Option<Name>, Paths)>,
+    records_module: Option<Name>,
 }
 
-pub(crate) fn is_module_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wgsl"))
+/// The files that have been found, by canonical path.
+#[derive(Default)]
+struct Search(IndexMap<PathBuf, Candidate>);
+
+impl Search {
+    /// A file belongs to the first tree that finds it.
+    fn add(&mut self, canonical: PathBuf, path: &Path, tree: usize) -> &mut Candidate {
+        self.0.entry(canonical).or_insert_with(|| Candidate {
+            path: path.to_owned(),
+            tree,
+            include_paths: Paths::default(),
+            package: None,
+            records_module: None,
+        })
+    }
+
+    /// Adds the module files under `folder`, and gives `note` each with its path there.
+    fn folder(
+        &mut self,
+        folder: &Path,
+        tree: usize,
+        is_excluded: impl Fn(&Path) -> bool,
+        mut note: impl FnMut(&mut Candidate, (bool, Name)),
+    ) -> Result<(), Fault> {
+        let (folder, real_folder) = (folder.join("."), canonical(&folder.join(".")));
+        for entry in walk(&folder, is_excluded).filter(|entry| entry.file_type().is_file()) {
+            let (real, relative) = (canonical(entry.path()), slashed(entry.path(), &folder));
+            let is_linked = real != real_folder.join(relative.as_str());
+            note(self.add(real, entry.path(), tree), (is_linked, relative));
+            if self.0.len() > limits::MODULES {
+                let (folder, limit) = (folder.display(), limits::MODULES);
+                return Err(Fault::new(format!(
+                    "`{folder}` has too many modules: the limit is {limit}"
+                ))
+                .help("name the folders that hold your shaders in `include`"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the files of a package, but for those that an earlier package has.
+    fn package(
+        &mut self,
+        (id, name): (PackageId, Option<&str>),
+        files: &PackageFiles,
+        (manifest, tree): (&Manifest, usize),
+    ) -> Result<(), Fault> {
+        let is_excluded = |path: &Path| {
+            let is_left_out = files.include.as_ref().is_some_and(|include| !include.cover(path));
+            manifest.trees[tree].exclude.cover(path)
+                || files.exclude.cover(path)
+                || is_left_out && path.is_file()
+        };
+        self.folder(&files.root, tree, is_excluded, |candidate, path| {
+            let fresh = || (id, name.map(Name::from), Paths::default());
+            let (owner, _, paths) = candidate.package.get_or_insert_with(fresh);
+            paths.0.extend((*owner == id).then_some(path));
+        })
+    }
+
+    /// Adds the files of the packages that have a name, and returns the id of each name.
+    fn named_packages(&mut self, manifest: &Manifest) -> Result<BTreeMap<Name, PackageId>, Fault> {
+        let mut by_root = IndexMap::<PathBuf, Vec<_>>::new();
+        for package in &manifest.packages {
+            by_root.entry(canonical(&package.files.root.join("."))).or_default().push(package);
+        }
+        // A package that lies inside another keeps its own files.
+        by_root.sort_by_key(|root, _| std::cmp::Reverse(root.components().count()));
+        let mut ids = BTreeMap::new();
+        for (id, namesakes) in (manifest.trees.len() as u32..).map(PackageId).zip(by_root.values())
+        {
+            let first = namesakes[0];
+            let tree = manifest.tree_of(first.manifest);
+            self.package((id, Some(&first.name.value)), &first.files, (manifest, tree))?;
+            ids.extend(namesakes.iter().map(|package| (Name::from(&package.name.value), id)));
+        }
+        Ok(ids)
+    }
+
+    fn tree(&mut self, manifest: &Manifest, index: usize) -> Result<(), Fault> {
+        let tree = &manifest.trees[index];
+        for folder in &tree.include {
+            self.folder(
+                folder,
+                index,
+                |path| tree.exclude.cover(path),
+                |candidate, path| {
+                    candidate.include_paths.0.extend((candidate.tree == index).then_some(path));
+                },
+            )?;
+        }
+        if let Some(files) = &tree.wesl {
+            self.package((PackageId(index as u32), None), files, (manifest, index))?;
+        }
+        if let Some(file) = &tree.records_file {
+            self.add(canonical(file), file, index).records_module =
+                Some(Name::from(&tree.records_module));
+        }
+        Ok(())
+    }
 }
 
-/// Whether the search passes over this file or folder: it is hidden, or holds cargo's output.
-fn is_passed_over(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default();
-    let is_beside = |file: &str| path.with_file_name(file).exists();
-    name.as_encoded_bytes().starts_with(b".")
-        || name == "target" && (is_beside("Cargo.toml") || is_beside(FILE_NAME))
-        || path.is_dir() && path.join("CACHEDIR.TAG").exists()
-}
-
-/// A path that stays the same for every way of reaching a file, whether or not it exists.
-fn canonical(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
-fn slashed(path: &Path, base: &Path) -> String {
+/// `path` from `base`, with `/`.
+fn slashed(path: &Path, base: &Path) -> Name {
     let relative = path.strip_prefix(base).unwrap_or(path.file_name().map_or(path, Path::new));
     let parts = relative.components().filter_map(|part| match part {
         Component::Normal(part) => Some(part.to_string_lossy()),
         _ => None,
     });
-    parts.collect::<Vec<_>>().join("/")
-}
-
-/// The folders and module files under `folder`, by name. Broken links, loops and folders that cannot be read
-/// are passed over, since no variant can reach into them.
-fn walk(folder: &Path) -> impl Iterator<Item = DirEntry> {
-    /// A folder is entered by this many links at most, or a maze of them would never end.
-    const MOST_VISITS: usize = 8;
-    let mut visits = BTreeMap::<PathBuf, usize>::new();
-    let wanted = move |entry: &DirEntry| {
-        let is_dir = entry.file_type().is_dir();
-        if entry.depth() > 0
-            && (!is_dir && !is_module_file(entry.path()) || is_passed_over(entry.path()))
-        {
-            return false;
-        }
-        !entry.path_is_symlink() || {
-            let visits = visits.entry(canonical(entry.path())).or_default();
-            *visits += 1;
-            *visits <= MOST_VISITS
-        }
-    };
-    let entries = WalkDir::new(folder.join(".")).follow_links(true).sort_by_file_name();
-    entries.into_iter().filter_entry(wanted).filter_map(Result::ok)
-}
-
-/// The folders in which a new module would be found.
-#[cfg(feature = "watch")]
-pub(crate) fn folders_under(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    walk(folder).filter(|entry| entry.file_type().is_dir()).map(DirEntry::into_path)
+    parts.collect::<Vec<_>>().join("/").into()
 }
 
 impl Files {
-    /// Adds the files of every package to `sources`. The manifest's own records are left to the
-    /// caller when `skip_own_records` says that it has fresher ones.
+    /// Adds the files of a manifest and its libraries to `sources`. The manifest's own records are
+    /// left to the caller when `skip_own_records` says that it has fresher ones.
     pub fn read(
         manifest: &Manifest,
         skip_own_records: bool,
         sources: &mut Sources,
     ) -> Result<Self, Fault> {
-        let mut candidates = indexmap::IndexMap::<PathBuf, Candidate>::new();
-        fn add<'a>(
-            candidates: &'a mut indexmap::IndexMap<PathBuf, Candidate>,
-            path: &Path,
-            package: usize,
-        ) -> &'a mut Candidate {
-            candidates.entry(canonical(path)).or_insert_with(|| Candidate {
-                path: path.to_owned(),
-                package,
-                module_paths: Vec::new(),
-                records_module: None,
-            })
-        }
-
+        let (mut search, mut files) = (Search::default(), Self::default());
         // Libraries come first, so that one inside an include folder keeps its own files.
-        for (index, package) in manifest.packages.iter().enumerate().rev() {
-            for folder in &package.include {
-                let canonical_folder = canonical(&folder.join("."));
-                let files = walk(folder).filter(|entry| entry.file_type().is_file());
-                for path in files.map(DirEntry::into_path) {
-                    let module_path = slashed(&path, &folder.join("."));
-                    let is_linked = canonical(&path) != canonical_folder.join(&module_path);
-                    let candidate = add(&mut candidates, &path, index);
-                    if candidate.package == index {
-                        candidate.module_paths.push((is_linked, module_path));
-                    }
-                    if candidates.len() > limits::MODULES {
-                        let (folder, limit) =
-                            (folder.join(".").display().to_string(), limits::MODULES);
-                        return Err(Fault::new(format!(
-                            "`{folder}` has too many modules: the limit is {limit}"
-                        ))
-                        .help("name the folders that hold your shaders in `include`"));
-                    }
-                }
-            }
-            if let Some(file) = &package.records_file {
-                add(&mut candidates, file, index).records_module =
-                    Some(package.records_module.clone());
-                if index == 0 && skip_own_records {
-                    candidates.shift_remove(&canonical(file));
-                }
-            }
+        for (index, tree) in manifest.trees.iter().enumerate().skip(1).rev() {
+            search.tree(manifest, index)?;
+            files
+                .packages
+                .extend(tree.names.iter().map(|name| (name.into(), PackageId(index as u32))));
+        }
+        files.packages.extend(search.named_packages(manifest)?);
+        search.tree(manifest, 0)?;
+        if let Some(file) = manifest.own().records_file.as_ref().filter(|_| skip_own_records) {
+            search.0.shift_remove(&canonical(file));
         }
         for root in manifest.shaders.iter().flat_map(|shader| shader.roots()) {
             if let RootSpec::File(path) = &root.value {
-                let package = manifest.packages.iter().position(|p| p.manifest == root.span.file);
-                add(&mut candidates, path, package.unwrap_or(0));
+                search.add(canonical(path), path, manifest.tree_of(root.span.file));
             }
         }
 
-        let candidates: Vec<_> = candidates.into_iter().collect();
+        let candidates = Vec::from_iter(search.0);
         let texts: Vec<_> = candidates.par_iter().map(|(_, c)| Source::read(&c.path)).collect();
-        let mut files = Self::default();
-        for ((canonical, mut candidate), source) in candidates.into_iter().zip(texts) {
-            let file = sources.add(source);
-            candidate.module_paths.sort();
-            candidate.module_paths.dedup();
+        for ((canonical, candidate), source) in candidates.into_iter().zip(texts) {
+            let (shown_path, file) = (source.display_path().into(), sources.add(source));
             files.by_canonical_path.insert(canonical, file);
-            let package = &manifest.packages[candidate.package];
-            let place = ModuleFile {
-                file,
-                shown_path: sources.get(file).display_path().into(),
-                manifest_path: slashed(&candidate.path, &package.dir).into(),
-                include_paths: candidate.module_paths.into_iter().map(|(_, p)| p.into()).collect(),
-                stated_name: candidate.records_module.map(Name::from),
-                undeclared_is_off: package.undeclared_is_off,
-            };
-            files.found.push(Found { place, package: candidate.package });
+            files.found.push(candidate.into_found(file, shown_path, manifest));
         }
         Ok(files)
     }
@@ -172,5 +202,29 @@ impl Files {
     /// The file at a path that the manifest names.
     pub fn at(&self, path: &Path) -> Option<FileId> {
         self.by_canonical_path.get(&canonical(path)).copied()
+    }
+}
+
+impl Candidate {
+    fn into_found(self, file: FileId, shown_path: Name, manifest: &Manifest) -> Found {
+        let (tree, include_paths) = (&manifest.trees[self.tree], self.include_paths.sorted());
+        let (package, package_name, package_paths) = match self.package {
+            Some((id, name, paths)) => (id, name, paths.sorted()),
+            // A `wesl.toml` says which files its package has.
+            None if tree.wesl.is_some() => (PackageId(self.tree as u32), None, Vec::new()),
+            None => (PackageId(self.tree as u32), None, include_paths.clone()),
+        };
+        let place = ModuleFile {
+            file,
+            shown_path,
+            manifest_path: slashed(&self.path, &tree.dir),
+            include_paths,
+            package,
+            package_name,
+            package_paths,
+            stated_name: self.records_module,
+            undeclared_is_off: tree.undeclared_is_off,
+        };
+        Found { place, tree: self.tree }
     }
 }

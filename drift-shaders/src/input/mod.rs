@@ -4,8 +4,9 @@ mod discover;
 pub(crate) mod manifest;
 mod project;
 pub(crate) mod records;
+mod walk;
 
-#[cfg(feature = "watch")]
-pub(crate) use discover::folders_under;
-pub(crate) use discover::is_module_file;
 pub(crate) use project::{Inputs, Project, Watched};
+#[cfg(feature = "watch")]
+pub(crate) use walk::folders_under;
+pub(crate) use walk::is_module_file;

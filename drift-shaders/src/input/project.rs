@@ -5,7 +5,7 @@ use super::manifest::{Caller, Manifest, Placed, RootSpec, ShaderSpec};
 use super::records::Records;
 use crate::base::{Error, Source, Sources};
 use drift_compose::base::{Digest, Fault, FileId, digest};
-use drift_compose::front::{Module, ModuleFile, generated_module};
+use drift_compose::front::{Module, ModuleFile, PackageId, generated_module};
 use drift_compose::link::{Modules, Session};
 use drift_types::table::FeatureSet;
 use rayon::prelude::*;
@@ -40,7 +40,7 @@ impl Inputs {
         let mut sources = Sources::default();
         let read = Manifest::load(path, caller, &mut sources).and_then(|manifest| {
             let files = Files::read(&manifest, !records.is_empty(), &mut sources);
-            watched.folders.extend(manifest.packages.iter().flat_map(|p| p.include.clone()));
+            watched.folders.extend(manifest.folders().cloned());
             watched.files.extend(manifest.cargo_files.iter().cloned());
             Ok((files.map_err(|fault| vec![fault])?, manifest))
         });
@@ -55,24 +55,23 @@ impl Inputs {
     fn add_records(&mut self, records: &Records) -> Result<(), Error> {
         let modules = self.files.found.iter().filter_map(|found| {
             let text = self.sources.get(found.place.file).text.as_str();
-            Some((found.package, found.place.stated_name.as_deref()?, text))
+            Some((found.tree, found.place.stated_name.as_deref()?, text))
         });
-        let (own, libraries): (Vec<_>, Vec<_>) = modules.partition(|(package, ..)| *package == 0);
+        let (own, libraries): (Vec<_>, Vec<_>) = modules.partition(|(tree, ..)| *tree == 0);
         if records.is_empty() {
             self.records = own.first().map(|(.., text)| text.to_string()).unwrap_or_default();
             return Ok(());
         }
-        let package = self.manifest.own();
+        let tree = self.manifest.own();
         let libraries: Vec<_> = libraries.iter().map(|&(_, name, text)| (name, text)).collect();
-        self.records =
-            records.to_wgsl(&package.records_module, &libraries).map_err(Error::plain)?;
-        let path = package.records_file.clone().unwrap_or_else(|| "<records>".into());
+        self.records = records.to_wgsl(&tree.records_module, &libraries).map_err(Error::plain)?;
+        let path = tree.records_file.clone().unwrap_or_else(|| "<records>".into());
         let place = ModuleFile {
-            stated_name: Some(package.records_module.as_str().into()),
-            undeclared_is_off: package.undeclared_is_off,
+            stated_name: Some(tree.records_module.as_str().into()),
+            undeclared_is_off: tree.undeclared_is_off,
             ..add_made_up(&mut self.sources, Source::new(path, &self.records), "<records>")
         };
-        self.files.found.push(Found { place, package: 0 });
+        self.files.found.push(Found { place, tree: 0 });
         Ok(())
     }
 
@@ -84,7 +83,12 @@ impl Inputs {
             RootSpec::File(path) => self.files.at(path),
             RootSpec::Module(_) => None,
         });
-        digest(&(Vec::from_iter(sources), &self.files.found, Vec::from_iter(roots)))
+        digest(&(
+            Vec::from_iter(sources),
+            &self.files.found,
+            &self.files.packages,
+            Vec::from_iter(roots),
+        ))
     }
 
     pub fn parse(self) -> Project {
@@ -97,7 +101,11 @@ impl Inputs {
         let features = manifest.shaders.iter().map(|shader| features_module(shader, &mut sources));
         let features = Vec::from_iter(features);
         let generated = features.iter().map(|module| module.place.file).collect();
-        let session = Arc::new(Session::new(Modules::new(modules, features)));
+        let session = Arc::new(Session::new(Modules::new(
+            modules,
+            features,
+            files.packages.clone().into_iter().collect(),
+        )));
         Project { manifest, sources, session, generated, records, files }
     }
 }
@@ -109,6 +117,9 @@ fn add_made_up(sources: &mut Sources, source: Source, manifest_path: &str) -> Mo
         file: sources.add(source),
         manifest_path: manifest_path.into(),
         include_paths: Vec::new(),
+        package: PackageId::default(),
+        package_name: None,
+        package_paths: Vec::new(),
         stated_name: None,
         undeclared_is_off: false,
     }
@@ -142,7 +153,7 @@ impl Project {
     /// The file that the manifest names as a shader's `source` or `vertex`.
     pub fn root(&self, root: &Placed<RootSpec>) -> Result<FileId, Fault> {
         let file = match &root.value {
-            RootSpec::Module(name) => self.modules().find(name, None, root.span)?,
+            RootSpec::Module(name) => self.modules().find(None, name, None, root.span)?,
             RootSpec::File(path) => self
                 .files
                 .at(path)

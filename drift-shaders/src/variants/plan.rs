@@ -91,7 +91,7 @@ impl<'a> Plan<'a> {
         let manifest = &project.manifest;
         let spec = &manifest.groups[name];
         let name = Placed { value: name.to_owned(), span: spec.module.span };
-        let root = project.modules().find(&spec.module.value, None, name.span);
+        let root = project.modules().find(None, &spec.module.value, None, name.span);
         let root = root.map_err(|fault| vec![fault])?;
         let (mut files, mut count) = (BTreeSet::from([root]), None);
         loop {

@@ -87,8 +87,7 @@ impl Parser<'_> {
         } else {
             last
         };
-        let (name, span) = (name.text.clone(), start.to(last.span));
-        self.imports.push(Import { name, path: path.into(), span });
+        self.imports.push(Import::new(name.text.clone(), path.into(), start.to(last.span)));
         Ok(())
     }
 }

@@ -153,9 +153,7 @@ impl Reader<'_> {
             _ => rest,
         };
         let condition = Condition::parse(rest, span, word.ends_with("def"))?;
-        let mentions = &mut self.document.mentions;
-        condition
-            .for_each_test(&mut |test| mentions.extend(test.names().map(|name| name.text.clone())));
+        self.document.note_mentions(&condition);
         match (word.ends_with("ndef"), rest) {
             (false, _) => Ok(condition),
             (true, [_]) => Ok(Condition::Not(Box::new(condition))),

@@ -1,6 +1,8 @@
 //! Reads `drift.toml` and the manifests of its libraries into one checked description.
 
 mod library;
+mod packages;
+mod patterns;
 mod read;
 mod schema;
 mod shader;
@@ -11,6 +13,7 @@ mod values;
 pub(crate) use library::real_path;
 pub(crate) use schema::{BindingFacts, Target};
 pub(crate) use spec::{
-    Caller, FILE_NAME, FactsByName, FeatureSpec, GroupSpec, Manifest, Placed, RootSpec, ShaderSpec,
+    Caller, FILE_NAME, FactsByName, FeatureSpec, GroupSpec, Manifest, PackageFiles, Placed,
+    RootSpec, ShaderSpec,
 };
 pub(crate) use switches::PlacedSwitches;

@@ -1,12 +1,14 @@
 //! Turns the text of a manifest into a [`Manifest`], following its libraries.
 
 use super::library::Crates;
+use super::packages::PackageFinder;
+use super::patterns::Patterns;
 use super::schema::{self, Text, Undeclared};
-use super::spec::{Caller, FILE_NAME, GroupSpec, Manifest, Package};
+use super::spec::{Caller, FILE_NAME, GroupSpec, Manifest, Package, SourceTree};
 use super::switches::PlacedSwitches;
-use super::values::Reader;
+use super::values::{Reader, syntax_fault};
 use crate::base::{Source, Sources, limits};
-use drift_compose::base::{Fault, FileId, Span};
+use drift_compose::base::{Fault, Span};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -66,14 +68,15 @@ impl<'a> Loader<'a> {
 
     fn resolve(&mut self, written: &schema::Manifest, reader: &mut Reader<'_>) -> Manifest {
         let mut manifest = Manifest {
-            packages: vec![reader.package(written)],
+            trees: vec![reader.tree(written)],
             max_variants: reader.max_variants(written),
             ..Manifest::default()
         };
         let mut libraries = BTreeMap::new();
         for (name, library) in &written.libraries {
             match self.library(name, library, reader) {
-                Ok(library) => {
+                Ok(mut library) => {
+                    library.trees[0].names.push(name.get_ref().replace('-', "_"));
                     reader.faults.extend(manifest.absorb(&library, reader.span(name)));
                     libraries.insert(name.get_ref().clone(), library);
                 }
@@ -85,6 +88,15 @@ impl<'a> Loader<'a> {
             }
         }
 
+        let finder = PackageFinder {
+            sources: self.sources,
+            crates: &mut self.crates,
+            manifest: reader.file,
+            packages: &mut manifest.packages,
+            wanted: Vec::new(),
+            faults: Vec::new(),
+        };
+        manifest.trees[0].wesl = finder.find(&written.packages, reader);
         manifest.cargo_files = Vec::from_iter(self.crates.deciding_files.iter().cloned());
         manifest.defines.extend(reader.defines(&written.defines));
         for spec in reader.features(&written.features, true) {
@@ -161,6 +173,16 @@ impl Manifest {
             let earlier = self.groups.insert(name.clone(), spec.clone());
             clash("group", name, earlier.map(|earlier| earlier.module.span), spec.module.span);
         }
+        for package in &library.packages {
+            let root = |package: &Package| package.files.root.canonicalize().ok();
+            match self.packages.iter().find(|known| known.name.value == package.name.value) {
+                Some(known) if root(known) == root(package) => {}
+                Some(known) => {
+                    clash("package", &package.name.value, Some(known.name.span), package.name.span)
+                }
+                None => self.packages.push(package.clone()),
+            }
+        }
         for (name, value) in &library.defines {
             if self
                 .defines
@@ -176,9 +198,10 @@ impl Manifest {
                 self.shared_rules.push(rule.clone());
             }
         }
-        for package in &library.packages {
-            if !self.packages.iter().any(|known| known.manifest == package.manifest) {
-                self.packages.push(package.clone());
+        for tree in &library.trees {
+            match self.trees.iter_mut().find(|known| known.manifest == tree.manifest) {
+                Some(known) => known.names.extend(tree.names.iter().cloned()),
+                None => self.trees.push(tree.clone()),
             }
         }
         self.library_shaders.extend(library.shaders.iter().cloned());
@@ -190,7 +213,7 @@ impl Manifest {
 }
 
 impl Reader<'_> {
-    fn package(&mut self, written: &schema::Manifest) -> Package {
+    fn tree(&mut self, written: &schema::Manifest) -> SourceTree {
         let mut include = Vec::new();
         for folder in written.include.iter().flatten() {
             include.push(self.path(folder));
@@ -206,10 +229,13 @@ impl Reader<'_> {
             reader.check_path(path);
             Some(path.get_ref().clone())
         };
-        Package {
+        SourceTree {
             manifest: self.file,
             dir: self.dir.to_owned(),
             include,
+            exclude: Patterns::new(&written.exclude, (self.file, self.dir), true, &mut self.faults),
+            wesl: None,
+            names: Vec::new(),
             undeclared_is_off: written.undeclared == Undeclared::Off,
             records_module: module_path(&written.records.module, self)
                 .unwrap_or_else(|| DEFAULT_RECORDS_MODULE.into()),
@@ -225,24 +251,5 @@ impl Reader<'_> {
             self.refuse(max, format!("`max_variants` must be from 1 up to the limit of {limit}"));
         }
         *max.get_ref()
-    }
-}
-
-fn syntax_fault(error: &toml::de::Error, file: FileId, text: &str) -> Fault {
-    let range = error.span().unwrap_or(0..0);
-    let message = error.message().trim_end().replace("unknown field", "unknown key");
-    let fault = Fault::at(Span::new(file, range.clone()), message.as_str());
-    // serde quotes the unknown word first, and then those that it expected.
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    match quoted.next() {
-        Some(unknown) if message.starts_with("unknown") => fault.suggest(unknown, quoted),
-        _ if text
-            .get(..range.end)
-            .and_then(|t| t.lines().last())
-            .is_some_and(|l| l.contains('\\')) =>
-        {
-            fault.help("in a path, write `/`, or `\\\\`, or put the path in 'single quotes'")
-        }
-        _ => fault,
     }
 }

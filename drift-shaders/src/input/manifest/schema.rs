@@ -13,6 +13,8 @@ pub(super) type Text = Spanned<String>;
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Manifest {
     pub include: Option<Vec<Text>>,
+    pub exclude: Vec<Text>,
+    pub packages: Named<Text>,
     pub undeclared: Undeclared,
     pub max_variants: Option<Spanned<u64>>,
     pub targets: Vec<Target>,

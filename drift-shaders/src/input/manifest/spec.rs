@@ -1,5 +1,6 @@
 //! A checked manifest.
 
+use super::patterns::Patterns;
 use super::schema::{BindingFacts, Target};
 use drift_compose::base::{FileId, Span};
 use drift_compose::front::{Condition, Defines};
@@ -14,7 +15,9 @@ pub(crate) const FILE_NAME: &str = "drift.toml";
 /// A manifest, with everything that its libraries bring.
 #[derive(Clone, Default)]
 pub(crate) struct Manifest {
-    /// Its own package comes first.
+    /// Its own tree comes first.
+    pub trees: Vec<SourceTree>,
+    /// The WESL packages that it and its libraries name.
     pub packages: Vec<Package>,
     pub max_variants: u64,
     pub defines: Defines,
@@ -34,15 +37,39 @@ pub(crate) struct Manifest {
 
 /// The files that one `drift.toml` brings.
 #[derive(Clone)]
-pub(crate) struct Package {
+pub(crate) struct SourceTree {
     pub manifest: FileId,
     pub dir: PathBuf,
     pub include: Vec<PathBuf>,
+    pub exclude: Patterns,
+    /// What a `wesl.toml` beside the manifest says of the package that its files are in.
+    pub wesl: Option<PackageFiles>,
+    /// What its users call it, if it is a library.
+    pub names: Vec<String>,
     pub undeclared_is_off: bool,
     pub records_module: String,
     pub records_file: Option<PathBuf>,
     /// Where a library's users find its generated Rust.
     pub rust_path: Option<String>,
+}
+
+/// A WESL package that has a name.
+#[derive(Clone)]
+pub(crate) struct Package {
+    pub name: Placed<String>,
+    /// The `drift.toml` that brings it, and whose settings its files have.
+    pub manifest: FileId,
+    pub files: PackageFiles,
+}
+
+/// Which files are a WESL package.
+#[derive(Clone)]
+pub(crate) struct PackageFiles {
+    /// The folder that `package::` means.
+    pub root: PathBuf,
+    /// With none, every module under `root`.
+    pub include: Option<Patterns>,
+    pub exclude: Patterns,
 }
 
 /// A value, and where the manifest gives it.
@@ -112,14 +139,26 @@ pub(crate) enum Caller {
 }
 
 impl Manifest {
-    pub fn own(&self) -> &Package {
-        &self.packages[0]
+    pub fn own(&self) -> &SourceTree {
+        &self.trees[0]
+    }
+
+    /// The index of the tree that the `drift.toml` which is `file` brings.
+    pub fn tree_of(&self, file: FileId) -> usize {
+        self.trees.iter().position(|tree| tree.manifest == file).unwrap_or(0)
+    }
+
+    /// The folders that are searched for modules.
+    pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
+        let unnamed = self.trees.iter().filter_map(|tree| tree.wesl.as_ref());
+        let packages = unnamed.chain(self.packages.iter().map(|package| &package.files));
+        self.trees.iter().flat_map(|tree| &tree.include).chain(packages.map(|files| &files.root))
     }
 
     /// The Rust path of the library whose manifest holds `span`, if it has one.
     pub fn library_path(&self, span: Span) -> Option<&str> {
-        let package = self.packages[1..].iter().find(|package| package.manifest == span.file)?;
-        package.rust_path.as_deref()
+        let tree = self.trees[1..].iter().find(|tree| tree.manifest == span.file)?;
+        tree.rust_path.as_deref()
     }
 
     /// Whether `span` is in this manifest rather than a library's.

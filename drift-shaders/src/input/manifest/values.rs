@@ -238,3 +238,23 @@ impl FeatureSpec {
         }
     }
 }
+
+/// The fault of a TOML file that does not parse, or does not fit its schema.
+pub(super) fn syntax_fault(error: &toml::de::Error, file: FileId, text: &str) -> Fault {
+    let range = error.span().unwrap_or(0..0);
+    let message = error.message().trim_end().replace("unknown field", "unknown key");
+    let fault = Fault::at(Span::new(file, range.clone()), message.as_str());
+    // serde quotes the unknown word first, and then those that it expected.
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match quoted.next() {
+        Some(unknown) if message.starts_with("unknown") => fault.suggest(unknown, quoted),
+        _ if text
+            .get(..range.end)
+            .and_then(|t| t.lines().last())
+            .is_some_and(|l| l.contains('\\')) =>
+        {
+            fault.help("in a path, write `/`, or `\\\\`, or put the path in 'single quotes'")
+        }
+        _ => fault,
+    }
+}

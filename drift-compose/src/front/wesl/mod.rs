@@ -1,0 +1,7 @@
+//! The WESL dialect: `import`, `@if` and `constants::NAME`.
+
+mod condition;
+mod import;
+mod read;
+
+pub(super) use read::{is_wesl, read};

@@ -1,0 +1,60 @@
+//! Walks a folder for the files that may hold modules.
+
+use super::manifest::FILE_NAME;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
+
+pub(crate) fn is_module_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| {
+        ["wgsl", "wesl"].iter().any(|end| extension.eq_ignore_ascii_case(end))
+    })
+}
+
+/// Whether the search passes over this file or folder: it is hidden, or holds cargo's output.
+fn is_passed_over(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    let is_beside = |file: &str| path.with_file_name(file).exists();
+    name.as_encoded_bytes().starts_with(b".")
+        || name == "target" && (is_beside("Cargo.toml") || is_beside(FILE_NAME))
+        || path.is_dir() && path.join("CACHEDIR.TAG").exists()
+}
+
+/// A path that stays the same for every way of reaching a file, whether or not it exists.
+pub(super) fn canonical(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// The folders and module files under `folder`, by name. Broken links, loops and folders that
+/// cannot be read are passed over, since no variant can reach into them.
+pub(super) fn walk(
+    folder: &Path,
+    is_excluded: impl Fn(&Path) -> bool,
+) -> impl Iterator<Item = DirEntry> {
+    /// A folder is entered by this many links at most, or a maze of them would never end.
+    const MOST_VISITS: usize = 8;
+    let mut visits = BTreeMap::<PathBuf, usize>::new();
+    let wanted = move |entry: &DirEntry| {
+        let is_dir = entry.file_type().is_dir();
+        if entry.depth() > 0
+            && (!is_dir && !is_module_file(entry.path())
+                || is_passed_over(entry.path())
+                || is_excluded(entry.path()))
+        {
+            return false;
+        }
+        !entry.path_is_symlink() || {
+            let visits = visits.entry(canonical(entry.path())).or_default();
+            *visits += 1;
+            *visits <= MOST_VISITS
+        }
+    };
+    let entries = WalkDir::new(folder.join(".")).follow_links(true).sort_by_file_name();
+    entries.into_iter().filter_entry(wanted).filter_map(Result::ok)
+}
+
+/// The folders in which a new module would be found.
+#[cfg(feature = "watch")]
+pub(crate) fn folders_under(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    walk(folder, |_| false).filter(|entry| entry.file_type().is_dir()).map(DirEntry::into_path)
+}
