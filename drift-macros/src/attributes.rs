@@ -1,6 +1,6 @@
 //! Parses `#[gpu(...)]`, `#[vertex(...)]` and doc comments.
 
-use crate::shared::Errors;
+use crate::errors::Errors;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::Parse;

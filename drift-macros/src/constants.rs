@@ -1,8 +1,9 @@
 //! `GpuStruct` for enums and flags, which are integers with named values.
 
 use crate::attributes::{self, Options};
+use crate::errors::Errors;
 use crate::names::Name;
-use crate::shared::{Errors, Target};
+use crate::target::Target;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{DataEnum, DeriveInput, Fields};

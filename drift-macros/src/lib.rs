@@ -6,9 +6,10 @@
 mod attributes;
 mod constants;
 mod crate_path;
+mod errors;
 mod names;
 mod record;
-mod shared;
+mod target;
 mod vertex;
 
 use proc_macro::TokenStream;
@@ -29,7 +30,7 @@ use syn::{Data, DeriveInput, Fields, parse_macro_input};
 #[proc_macro_derive(GpuStruct, attributes(gpu))]
 pub fn derive_gpu_struct(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
-    let mut errors = shared::Errors::default();
+    let mut errors = errors::Errors::default();
     let expansion = match &input.data {
         Data::Enum(data) => constants::derive_enum(&input, data, &mut errors),
         Data::Struct(_) if attributes::has_word(&input.attrs, "gpu", "flags") => {
@@ -61,7 +62,7 @@ pub fn derive_gpu_struct(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Vertex, attributes(vertex))]
 pub fn derive_vertex(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
-    let mut errors = shared::Errors::default();
+    let mut errors = errors::Errors::default();
     let expansion = match &input.data {
         Data::Struct(data) if matches!(data.fields, Fields::Named(_)) => {
             vertex::derive(&input, &data.fields, &mut errors)

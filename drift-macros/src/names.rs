@@ -1,7 +1,7 @@
 //! The names that WGSL allows.
 
 use crate::attributes::Options;
-use crate::shared::Errors;
+use crate::errors::Errors;
 use proc_macro2::Span;
 use syn::Ident;
 use syn::ext::IdentExt;

@@ -1,8 +1,9 @@
 //! `GpuStruct` for structs.
 
 use crate::attributes::{self, Options, or_zero};
+use crate::errors::Errors;
 use crate::names::Name;
-use crate::shared::{Errors, Target};
+use crate::target::Target;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;

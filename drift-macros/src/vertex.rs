@@ -1,8 +1,9 @@
 //! `Vertex`.
 
 use crate::attributes::{self, Options, or_zero};
+use crate::errors::Errors;
 use crate::names::Name;
-use crate::shared::{Errors, Target, replace_self};
+use crate::target::{Target, replace_self};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;

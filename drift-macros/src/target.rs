@@ -1,39 +1,12 @@
-//! What every derive needs: collected errors, and the tokens that they have in common.
+//! The type that a derive is for, and the tokens that all derives have in common.
 
 use crate::attributes::{self, Options};
 use crate::crate_path;
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use std::fmt::Display;
 use syn::DeriveInput;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-
-/// Every mistake in one type.
-#[derive(Default)]
-pub struct Errors(Vec<syn::Error>);
-
-impl Errors {
-    pub fn push(&mut self, error: syn::Error) {
-        self.0.push(error);
-    }
-
-    pub fn add(&mut self, place: impl ToTokens, message: impl Display) {
-        self.push(syn::Error::new_spanned(place, message));
-    }
-
-    /// Reports a mistake that leaves nothing to expand to.
-    pub fn refuse(&mut self, place: impl ToTokens, message: impl Display) -> TokenStream {
-        self.add(place, message);
-        TokenStream::new()
-    }
-
-    /// The expansion is kept, so that its checks still run and the type's users see no errors.
-    pub fn append_to(self, mut expansion: TokenStream) -> TokenStream {
-        expansion.extend(self.0.into_iter().map(syn::Error::into_compile_error));
-        expansion
-    }
-}
 
 /// The type that a derive is for.
 pub struct Target<'a> {
