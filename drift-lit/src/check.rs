@@ -1,6 +1,6 @@
 //! Checks on what users hand in. Each names what it refuses.
 
-use crate::Error;
+use crate::error::Error;
 use drift_types::glam::Vec3;
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};

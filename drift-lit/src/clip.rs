@@ -1,6 +1,8 @@
 //! Animation that instances play, each on its own clock.
 
-use crate::{Context, Error, check};
+use crate::check;
+use crate::context::Context;
+use crate::error::Error;
 use drift_runtime::wgpu::{self, TextureFormat, TextureViewDimension};
 use drift_types::GpuType;
 use drift_types::glam::{Quat, Vec3};

@@ -1,9 +1,10 @@
 //! What every material, object and view of one device shares.
 
+use crate::error::Error;
+use crate::gpu::Gpu;
 use crate::records::{Joints, VirtualRows};
-use crate::{Error, check, shaders};
+use crate::shaders;
 use drift_runtime::Compiler;
-use drift_runtime::wgpu::util::DeviceExt;
 use drift_runtime::wgpu::{self, TextureFormat, TextureViewDimension};
 use drift_types::GpuType;
 use drift_types::glam::Quat;
@@ -38,7 +39,7 @@ pub(crate) struct Neutral {
 impl Context {
     /// Fits the library to the compiler's device. `queue` must be that device's.
     pub fn new(compiler: &Compiler, queue: &wgpu::Queue) -> Result<Self, Error> {
-        let gpu = Gpu { compiler: compiler.clone(), queue: queue.clone() };
+        let gpu = Gpu::new(compiler, queue);
         let texel = |format, dimension, bytes: &[u8]| {
             gpu.texture_view("neutral texture", format, dimension, [1; 3], bytes)
         };
@@ -98,106 +99,4 @@ impl Context {
     pub fn queue(&self) -> &wgpu::Queue {
         &self.gpu.queue
     }
-}
-
-/// Makes buffers and textures, with an error where wgpu would panic.
-#[derive(Clone, Debug)]
-pub(crate) struct Gpu {
-    pub compiler: Compiler,
-    pub queue: wgpu::Queue,
-}
-
-impl Gpu {
-    pub fn device(&self) -> &wgpu::Device {
-        self.compiler.device()
-    }
-
-    pub fn buffer(
-        &self,
-        what: &str,
-        usage: wgpu::BufferUsages,
-        contents: &[u8],
-    ) -> Result<wgpu::Buffer, Error> {
-        let (size, most) = (contents.len() as u64, self.device().limits().max_buffer_size);
-        check::that(
-            size <= most,
-            what,
-            format_args!("takes {size} bytes, and the device allows {most}"),
-        )?;
-        let descriptor = wgpu::util::BufferInitDescriptor { label: Some(what), contents, usage };
-        Ok(self.device().create_buffer_init(&descriptor))
-    }
-
-    pub fn uniform(&self, what: &str, record: &impl GpuType) -> Result<wgpu::Buffer, Error> {
-        self.buffer(
-            what,
-            wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-            &record.to_bytes(),
-        )
-    }
-
-    pub fn write(&self, buffer: &wgpu::Buffer, record: &(impl GpuType + ?Sized)) {
-        self.queue.write_buffer(buffer, 0, &record.to_bytes());
-    }
-
-    /// Describes a texture that is sampled as `dimension`, if the device allows one of that size.
-    pub fn describe<'a>(
-        &self,
-        what: &'a str,
-        format: TextureFormat,
-        dimension: TextureViewDimension,
-        size: [usize; 3],
-    ) -> Result<wgpu::TextureDescriptor<'a>, Error> {
-        let limits = self.device().limits();
-        let side = limits.max_texture_dimension_2d;
-        let most = match dimension {
-            TextureViewDimension::D3 => [limits.max_texture_dimension_3d; 3],
-            _ => [side, side, limits.max_texture_array_layers],
-        };
-        let fits = size.iter().zip(most).all(|(&size, most)| (1..=most as usize).contains(&size));
-        let cause = format_args!(
-            "needs a texture of {size:?}, and the device allows [1, 1, 1] to {most:?}"
-        );
-        check::that(fits, what, cause)?;
-        let [width, height, depth_or_array_layers] = size.map(|size| size as u32);
-        Ok(wgpu::TextureDescriptor {
-            label: Some(what),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: dimension.compatible_texture_dimension(),
-            format,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-            texture_binding_view_dimension: Some(dimension),
-        })
-    }
-
-    /// `bytes` hold each slice in turn, with all of its mip levels.
-    pub fn texture(&self, descriptor: &wgpu::TextureDescriptor<'_>, bytes: &[u8]) -> wgpu::Texture {
-        let order = wgpu::util::TextureDataOrder::LayerMajor;
-        self.device().create_texture_with_data(&self.queue, descriptor, order, bytes)
-    }
-
-    pub fn texture_view(
-        &self,
-        what: &str,
-        format: TextureFormat,
-        dimension: TextureViewDimension,
-        size: [usize; 3],
-        bytes: &[u8],
-    ) -> Result<wgpu::TextureView, Error> {
-        let texture = self.texture(&self.describe(what, format, dimension, size)?, bytes);
-        Ok(view_as(&texture, dimension))
-    }
-}
-
-pub(crate) fn view_as(
-    texture: &wgpu::Texture,
-    dimension: TextureViewDimension,
-) -> wgpu::TextureView {
-    texture.create_view(&wgpu::TextureViewDescriptor {
-        dimension: Some(dimension),
-        ..Default::default()
-    })
 }

@@ -1,6 +1,8 @@
 //! Texture arrays for materials, from pixels.
 
-use crate::{Context, Error, check};
+use crate::check;
+use crate::context::Context;
+use crate::error::Error;
 use drift_runtime::wgpu::{self, TextureFormat, TextureViewDimension};
 use drift_types::glam::Vec4;
 
@@ -49,7 +51,7 @@ impl Context {
                 bytes.extend(level.pixels.iter().flat_map(|&pixel| map.encoding.encode(pixel)));
             }
         }
-        Ok(self.gpu.texture(&descriptor, &bytes))
+        self.gpu.texture(&descriptor, &bytes)
     }
 }
 

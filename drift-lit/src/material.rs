@@ -1,9 +1,11 @@
 //! What surfaces are made of.
 
-use crate::context::view_as;
-use crate::records::{self, MAX_LAYERS};
+use crate::check;
+use crate::context::Context;
+use crate::error::Error;
+use crate::lights::lightmap::Lightmap;
+use crate::records::{self, Layer, MAX_LAYERS};
 use crate::shaders::{LitKey, LitMaterialGroup, Model};
-use crate::{Context, Error, Layer, Lightmap, check};
 use drift_runtime::wgpu::{self, TextureViewDimension};
 use drift_types::glam::{Vec2, Vec3, Vec4};
 
@@ -127,12 +129,36 @@ impl Material {
         };
         let group = context.compiler().bind_group(&LitMaterialGroup {
             material: uniform.as_entire_buffer_binding(),
-            albedo_map: &map_view("albedo_map", material.albedo_map, layers, &neutral.white_map)?,
-            normal_map: &map_view("normal_map", material.normal_map, layers, &neutral.flat_map)?,
-            orm_map: &map_view("orm_map", material.orm_map, layers, &neutral.white_map)?,
-            emissive_map: &map_view("emissive_map", material.emissive_map, 1, &neutral.white_map)?,
+            albedo_map: &map_view(
+                context,
+                "albedo_map",
+                material.albedo_map,
+                layers,
+                &neutral.white_map,
+            )?,
+            normal_map: &map_view(
+                context,
+                "normal_map",
+                material.normal_map,
+                layers,
+                &neutral.flat_map,
+            )?,
+            orm_map: &map_view(context, "orm_map", material.orm_map, layers, &neutral.white_map)?,
+            emissive_map: &map_view(
+                context,
+                "emissive_map",
+                material.emissive_map,
+                1,
+                &neutral.white_map,
+            )?,
             map_sampler: material.sampler.unwrap_or(&neutral.repeat_sampler),
-            layer_mask: &map_view("layer_mask", material.layer_mask, 1, &neutral.clear_map)?,
+            layer_mask: &map_view(
+                context,
+                "layer_mask",
+                material.layer_mask,
+                1,
+                &neutral.clear_map,
+            )?,
             lightmap_irradiance: page.map_or(&neutral.zeroes, |page| &page.irradiance),
             lightmap_directions: page.map_or(&neutral.zeroes, |page| &page.directions),
             clamp_sampler: &neutral.clamp_sampler,
@@ -205,13 +231,14 @@ impl MaterialDescriptor<'_> {
 }
 
 fn map_view(
+    context: &Context,
     field: &str,
     map: Option<&wgpu::Texture>,
     slices: usize,
     neutral: &wgpu::TextureView,
 ) -> Result<wgpu::TextureView, Error> {
     let Some(map) = map else { return Ok(neutral.clone()) };
-    let what = format_args!("material.{field}");
+    let what = &format!("material.{field}");
     let is_flat = map.dimension() == wgpu::TextureDimension::D2 && map.sample_count() == 1;
     check::that(is_flat, what, "must be a 2D texture with one sample")?;
     let as_array =
@@ -227,5 +254,5 @@ fn map_view(
         what,
         format_args!("has {given} of the {slices} slices that the layers need"),
     )?;
-    Ok(view_as(map, TextureViewDimension::D2Array))
+    context.gpu.view_as(what, map, TextureViewDimension::D2Array)
 }

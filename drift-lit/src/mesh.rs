@@ -1,8 +1,10 @@
 //! Triangles, and what deforms them.
 
-use crate::records::{BoneVertex, LightmapVertex, MAX_MORPH_TARGETS};
+use crate::check;
+use crate::context::Context;
+use crate::error::Error;
+use crate::records::{BoneVertex, LightmapVertex, MAX_MORPH_TARGETS, MeshVertex, SkinVertex};
 use crate::state::Slot;
-use crate::{Context, Error, MeshVertex, SkinVertex, check};
 use drift_runtime::wgpu::util::RenderEncoder;
 use drift_runtime::wgpu::{self, BufferUsages, TextureFormat, TextureViewDimension};
 use drift_types::glam::{Vec2, Vec3, Vec4};

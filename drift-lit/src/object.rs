@@ -1,9 +1,15 @@
 //! Things to draw.
 
-use crate::records::{self, Draw, Joints, MAX_JOINTS, Pose};
+use crate::check;
+use crate::clip::Clip;
+use crate::context::Context;
+use crate::error::Error;
+use crate::material::Material;
+use crate::mesh::Mesh;
+use crate::records::{self, Draw, Harmonics, Joints, MAX_JOINTS, Pose};
 use crate::shaders::{LitDrawGroup, LitKey, LitMaterialGroup, Model};
 use crate::state::Slot;
-use crate::{Clip, Context, Error, Harmonics, Material, Mesh, Style, check};
+use crate::style::Style;
 use drift_runtime::wgpu::util::RenderEncoder;
 use drift_runtime::{Instance, InstanceBuffer, wgpu};
 use drift_types::glam::Affine3A;

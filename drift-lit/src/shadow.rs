@@ -1,9 +1,11 @@
 //! The sun's shadow map, and fitting its light matrices.
 
-use crate::context::view_as;
-use crate::records::{Caster, ShadowView};
+use crate::check;
+use crate::context::Context;
+use crate::error::Error;
+use crate::records::{Caster, ShadowLayer, ShadowView};
 use crate::shaders::LitCasterGroup;
-use crate::{Context, Error, ShadowLayer, check};
+use crate::shadow_settings::VirtualShadowSettings;
 use drift_runtime::UniformRing;
 use drift_runtime::wgpu::{self, TextureViewDimension};
 use drift_types::glam::Vec3;
@@ -44,7 +46,7 @@ pub enum SunShadows {
     /// no room for one, it is [`Self::Map`].
     Virtual {
         /// The shape of the map.
-        settings: crate::VirtualShadowSettings,
+        settings: VirtualShadowSettings,
         /// What the ordinary map covers, as for [`Self::Map`].
         still: Sphere,
         /// As for [`Self::Map`].
@@ -91,6 +93,10 @@ pub(crate) struct ShadowMap {
 
 impl ShadowMap {
     pub fn new(context: &Context, size: u32) -> Result<Self, Error> {
+        context.gpu.guard("shadow map", || Self::create(context, size))?
+    }
+
+    fn create(context: &Context, size: u32) -> Result<Self, Error> {
         let device = context.gpu.device();
         check::within("shadow_size", size, LEAST_SIZE..=device.limits().max_texture_dimension_2d)?;
         let extent = [size as usize, size as usize, 2];
@@ -120,7 +126,7 @@ impl ShadowMap {
         });
         let casters = UniformRing::new(device);
         let group = context.compiler().bind_group(&LitCasterGroup { caster: casters.binding() })?;
-        let view = view_as(&texture, TextureViewDimension::D2Array);
+        let view = context.gpu.view_as("shadow map", &texture, TextureViewDimension::D2Array)?;
         let map = Self { texture, view, sampler, layers, casters, offsets: [0; 2], group };
 
         // A new texture holds zeroes, so a layer that is never drawn would shadow everything.

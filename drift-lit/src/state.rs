@@ -1,7 +1,7 @@
 //! Render states for the library's shaders.
 
-use crate::SHADOW_FORMAT;
 use crate::records::{BoneVertex, LightmapVertex, MeshVertex, Pose, SkinVertex, Style};
+use crate::shadow::SHADOW_FORMAT;
 use drift_runtime::wgpu::util::RenderEncoder;
 use drift_runtime::{RenderState, wgpu};
 

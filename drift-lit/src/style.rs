@@ -1,6 +1,8 @@
 //! What differs between instances, besides where they are.
 
-use crate::{Error, check, records};
+use crate::check;
+use crate::error::Error;
+use crate::records;
 use drift_types::glam::{Vec2, Vec3, Vec4};
 
 /// How an instance looks, or an object that has no instances.

@@ -1,6 +1,7 @@
 //! drift-lit on a real adapter, against twins of its formulas on the CPU.
 
 mod bad_data;
+mod faults;
 mod geometry;
 mod library;
 mod lights;

@@ -1,7 +1,8 @@
 //! Rectangular lights.
 
+use crate::check;
+use crate::error::Error;
 use crate::records::{MAX_AREA_LIGHTS, Panel, Panels};
-use crate::{Error, check};
 use drift_types::glam::{Quat, Vec2, Vec3};
 use std::f32::consts::FRAC_PI_2;
 

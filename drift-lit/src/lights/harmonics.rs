@@ -1,6 +1,6 @@
 //! Making spherical harmonics.
 
-use crate::Harmonics;
+use crate::records::Harmonics;
 use drift_types::glam::Vec3;
 use std::f32::consts::PI;
 

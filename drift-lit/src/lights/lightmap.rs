@@ -1,6 +1,8 @@
 //! Pages of baked light.
 
-use crate::{Context, Error, check};
+use crate::check;
+use crate::context::Context;
+use crate::error::Error;
 use drift_runtime::wgpu::{self, TextureFormat, TextureViewDimension};
 use drift_types::Snorm;
 use drift_types::glam::Vec3;

@@ -1,7 +1,8 @@
 //! The lists of point lights.
 
-use crate::records::{ClusteredLights, MAX_PLAIN_LIGHTS, PointLights};
-use crate::{Error, Falloff, PointLight, check};
+use crate::check;
+use crate::error::Error;
+use crate::records::{ClusteredLights, Falloff, MAX_PLAIN_LIGHTS, PointLight, PointLights};
 use drift_types::glam::Vec3;
 
 pub(crate) fn check_all(what: &str, lights: &[PointLight]) -> Result<(), Error> {

@@ -1,8 +1,10 @@
 //! Point lights baked into bricks, for shading far from the eye.
 
 use super::point;
-use crate::records::Volume;
-use crate::{Context, Error, PointLight, check};
+use crate::check;
+use crate::context::Context;
+use crate::error::Error;
+use crate::records::{PointLight, Volume};
 use drift_runtime::wgpu::{self, TextureFormat, TextureViewDimension};
 use drift_types::f16;
 use drift_types::glam::{UVec3, Vec3};

@@ -1,6 +1,6 @@
 //! The records of a material and of a draw.
 
-use super::Style;
+use super::vertex::Style;
 use drift_types::GpuStruct;
 use drift_types::glam::{Affine3A, Vec2, Vec3, Vec4};
 

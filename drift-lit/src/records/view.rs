@@ -1,6 +1,6 @@
 //! The records of a pass.
 
-use super::{Clusters, Volume};
+use super::lights::{Clusters, Volume};
 use drift_types::GpuStruct;
 use drift_types::glam::{Mat3, Mat4, Vec3, Vec4};
 

@@ -1,8 +1,10 @@
 //! The buffers and the compute pass of `CLUSTERED`.
 
+use crate::check;
+use crate::context::Context;
+use crate::error::Error;
 use crate::records::{ClusteredLights, FROXELS, Froxel};
 use crate::shaders::{BIN_LIGHTS, BinLightsGroup0, BinLightsKey};
-use crate::{Context, Error, check};
 use drift_runtime::wgpu::{self, BufferUsages};
 use drift_runtime::{ComputePipelines, ComputeState};
 use drift_types::GpuType;
@@ -22,23 +24,16 @@ impl Clusters {
         view: &wgpu::Buffer,
         lights: &ClusteredLights,
     ) -> Result<Self, Error> {
-        let device = context.gpu.device();
-        let (size, most) =
-            (lights.byte_len() as u64, device.limits().max_storage_buffer_binding_size);
+        let (gpu, limits) = (&context.gpu, context.gpu.device().limits());
+        let most = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        let (size, most) = (lights.byte_len() as u64, most - most % wgpu::COPY_BUFFER_ALIGNMENT);
         let cause = format_args!("takes {size} bytes, and the device allows {most}");
         check::that(size <= most, "frame.point_lights", cause)?;
-        let buffer = |label, size, usage| {
-            let usage = usage | BufferUsages::STORAGE;
-            device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some(label),
-                size,
-                usage,
-                mapped_at_creation: false,
-            })
-        };
-        let lights = buffer("clustered lights", (2 * size).min(most), BufferUsages::COPY_DST);
+        let buffer =
+            |label, size, usage| gpu.zeroed_buffer(label, usage | BufferUsages::STORAGE, size);
+        let lights = buffer("clustered lights", (2 * size).min(most), BufferUsages::COPY_DST)?;
         let froxel_bytes = Froxel::SIZE as u64 * u64::from(FROXELS.iter().product::<u32>());
-        let froxels = buffer("froxels", froxel_bytes, BufferUsages::COPY_SRC);
+        let froxels = buffer("froxels", froxel_bytes, BufferUsages::COPY_SRC)?;
         let pipelines = context.compiler().compute(&BIN_LIGHTS, ComputeState::default());
         pipelines.warm([BinLightsKey::new()])?;
         let group = BinLightsGroup0 {

@@ -1,15 +1,16 @@
 //! A camera's lights and shadows on the device.
 
 mod clusters;
-pub(crate) mod frame;
 
+use crate::context::Context;
+use crate::error::Error;
+use crate::frame::Frame;
 use crate::lights::area;
-use crate::records::{self, ClusteredLights, Panels};
-use crate::shaders::{LitKey, LitViewGroup, Shadows};
-use crate::shadow::ShadowMap;
-use crate::{
-    Context, Error, Frame, LightVolume, PointLight, ShadowLayer, SunShadows, VirtualShadows,
-};
+use crate::lights::volume::LightVolume;
+use crate::records::{self, ClusteredLights, Panels, PointLight, ShadowLayer};
+use crate::shaders::{LIT, LitKey, LitViewGroup, Shadows};
+use crate::shadow::{ShadowMap, SunShadows};
+use crate::virtual_shadows::VirtualShadows;
 use clusters::Clusters;
 use drift_runtime::wgpu;
 use drift_runtime::wgpu::util::RenderEncoder;
@@ -86,7 +87,7 @@ impl View {
         let (context, resources) = (&self.context, &mut self.resources);
         let record = frame.record(resources.shadow_map.texture.width())?;
         let panels = area::panels(frame.area_lights)?;
-        let key = context.compiler().fit(&crate::shaders::LIT, wanted_key(frame))?;
+        let key = context.compiler().fit(&LIT, wanted_key(frame))?;
 
         let baked = frame.light_volume.iter().flat_map(|volume| volume.lights.iter().copied());
         let is_exact = |light: &PointLight| {

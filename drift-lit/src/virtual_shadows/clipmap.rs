@@ -1,8 +1,8 @@
 //! Where the pages lie. Each is anchored to the world; each level shows a window of them around
 //! the camera.
 
-use super::VirtualShadowSettings;
 use crate::records::{Mover, ShadowVirtual, ShadowVirtualLevel};
+use crate::shadow_settings::VirtualShadowSettings;
 use drift_types::glam::{IVec2, Mat3, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 /// A square of light space. Level 0 is the finest.

@@ -2,7 +2,8 @@
 
 use super::clipmap::Clipmap;
 use super::pages::Readback;
-use crate::Context;
+use crate::error::Error;
+use crate::gpu::Gpu;
 use drift_runtime::wgpu::{self, BufferUsages};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -24,33 +25,37 @@ pub(super) struct Feedback {
     pub requests: wgpu::Buffer,
     /// For each slot, the low bits of the last frame in which a mover crossed it.
     pub marks: wgpu::Buffer,
-    device: wgpu::Device,
+    gpu: Gpu,
     /// Each readback under way holds a clone, which it lets go even if it is never submitted.
     arrived: Arc<Mutex<Vec<Parcel>>>,
     spare: Vec<wgpu::Buffer>,
 }
 
 impl Feedback {
-    pub fn new(context: &Context, clipmap: &Clipmap) -> Self {
-        let device = context.gpu.device().clone();
+    pub fn new(gpu: &Gpu, clipmap: &Clipmap) -> Result<Self, Error> {
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        let words = |label, count: u32| create(&device, label, u64::from(count) * 4, usage);
-        Self {
-            requests: words("page requests", clipmap.settings.page_count().div_ceil(u32::BITS)),
-            marks: words("slot marks", clipmap.settings.slot_count()),
-            device,
+        let words = |label, count: u32| gpu.zeroed_buffer(label, usage, u64::from(count) * 4);
+        Ok(Self {
+            requests: words("page requests", clipmap.settings.page_count().div_ceil(u32::BITS))?,
+            marks: words("slot marks", clipmap.settings.slot_count())?,
+            gpu: gpu.clone(),
             arrived: Arc::default(),
             spare: Vec::new(),
-        }
+        })
     }
 
     /// Has the feedback read back once `encoder` has run, and clears the requests.
-    pub fn send(&mut self, encoder: &mut wgpu::CommandEncoder, frame: u64, clipmap: Clipmap) {
+    pub fn send(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: u64,
+        clipmap: Clipmap,
+    ) -> Result<(), Error> {
         let (requests, marks) = (self.requests.size(), self.marks.size());
         if Arc::strong_count(&self.arrived) <= MOST_IN_FLIGHT {
             let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-            let new = || create(&self.device, "page feedback", requests + marks, usage);
-            let buffer = self.spare.pop().unwrap_or_else(new);
+            let new = || self.gpu.zeroed_buffer("page feedback", usage, requests + marks);
+            let buffer = self.spare.pop().map_or_else(new, Ok)?;
             encoder.copy_buffer_to_buffer(&self.requests, 0, &buffer, 0, requests);
             encoder.copy_buffer_to_buffer(&self.marks, 0, &buffer, requests, marks);
             let (arrived, parcel) =
@@ -63,6 +68,7 @@ impl Feedback {
             });
         }
         encoder.clear_buffer(&self.requests, 0, None);
+        Ok(())
     }
 
     /// The readbacks that have arrived, in any order. It never waits.
@@ -96,18 +102,4 @@ impl Parcel {
             marks: marks.as_chunks().0.iter().map(widen).collect(),
         })
     }
-}
-
-pub(super) fn create(
-    device: &wgpu::Device,
-    label: &str,
-    size: u64,
-    usage: BufferUsages,
-) -> wgpu::Buffer {
-    device.create_buffer(&wgpu::BufferDescriptor {
-        label: Some(label),
-        size,
-        usage,
-        mapped_at_creation: false,
-    })
 }

@@ -3,16 +3,22 @@
 mod clipmap;
 mod feedback;
 mod pages;
-mod settings;
 
-pub use settings::VirtualShadowSettings;
+pub use pages::VirtualShadowStats;
 
+use crate::check;
+use crate::context::Context;
+use crate::error::Error;
+use crate::frame::Frame;
 use crate::records::{
-    self, Caster, Mover, ShadowDirectional, ShadowVirtualPage, ShadowVirtualSlot, VirtualRows,
+    self, Caster, ShadowDirectional, ShadowLayer, ShadowVirtualPage, ShadowVirtualSlot, VirtualRows,
 };
-use crate::shaders::{self, ClearSlotKey, LitCasterGroup, MarkSlotsKey, RequestPagesKey};
-use crate::shaders::{MarkSlotsGroup0, RequestPagesGroup0};
-use crate::{Context, Error, Frame, SHADOW_FORMAT, ShadowLayer, check};
+use crate::shaders::{
+    self, ClearSlotKey, LitCasterGroup, MarkSlotsGroup0, MarkSlotsKey, RequestPagesGroup0,
+    RequestPagesKey,
+};
+use crate::shadow::SHADOW_FORMAT;
+use crate::shadow_settings::VirtualShadowSettings;
 use clipmap::Clipmap;
 use drift_runtime::wgpu::{self, BufferUsages};
 use drift_runtime::{
@@ -65,21 +71,6 @@ pub struct ShadowPage {
     caster: wgpu::DynamicOffset,
 }
 
-/// Counts of pages, as of the last update.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct VirtualShadowStats {
-    /// Those that the view needs, with all that they fall back to. If the pool has fewer slots, the
-    /// finest are left out.
-    pub wanted: usize,
-    /// Those in the pool.
-    pub resident: usize,
-    /// Those that this frame draws.
-    pub drawn: usize,
-    /// Those that the budget leaves for later frames.
-    pub waiting: usize,
-}
-
 impl VirtualShadows {
     pub(crate) fn new(
         context: &Context,
@@ -95,7 +86,7 @@ impl VirtualShadows {
         pool.usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
         let rows_of = |label, count: u32, size: usize| {
             let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
-            feedback::create(gpu.device(), label, u64::from(count) * size as u64, usage)
+            gpu.zeroed_buffer(label, usage, u64::from(count) * size as u64)
         };
 
         let overwrite =
@@ -108,12 +99,14 @@ impl VirtualShadows {
         let casters = UniformRing::new(gpu.device());
         Ok(Self {
             context: context.clone(),
-            rows: rows_of("virtual shadow rows", 1, VirtualRows::SIZE),
-            table: rows_of("page table", settings.page_count(), ShadowVirtualPage::SIZE),
-            pool: gpu.device().create_texture(&pool).create_view(&Default::default()),
-            slots: rows_of("slots", settings.slot_count(), ShadowVirtualSlot::SIZE),
+            rows: rows_of("virtual shadow rows", 1, VirtualRows::SIZE)?,
+            table: rows_of("page table", settings.page_count(), ShadowVirtualPage::SIZE)?,
+            pool: gpu.guard(what, || {
+                gpu.device().create_texture(&pool).create_view(&Default::default())
+            })?,
+            slots: rows_of("slots", settings.slot_count(), ShadowVirtualSlot::SIZE)?,
             manager: PageManager::new(clipmap),
-            feedback: Feedback::new(context, &clipmap),
+            feedback: Feedback::new(gpu, &clipmap)?,
             record: VirtualRows::default(),
             uploaded_table: Vec::new(),
             view_angle: 0.0,
@@ -225,7 +218,7 @@ impl VirtualShadows {
     }
 
     /// As [`Frame::movers`], for movers that only the GPU knows of: `movers` is a storage buffer of
-    /// [`Mover`]s, in which one with a radius of 0 is passed over. Call it before
+    /// [`Mover`](records::Mover)s, in which one with a radius of 0 is passed over. Call it before
     /// [`Self::request_pages`]. Their shadows lag by as many frames as a readback takes.
     pub fn mark_movers(
         &self,
@@ -263,12 +256,13 @@ impl VirtualShadows {
             "depth",
             format_args!("is of {format:?}, which holds no depth"),
         )?;
-        let view = depth.create_view(&wgpu::TextureViewDescriptor {
+        let descriptor = wgpu::TextureViewDescriptor {
             dimension: Some(wgpu::TextureViewDimension::D2),
             aspect: wgpu::TextureAspect::DepthOnly,
             array_layer_count: Some(1),
             ..Default::default()
-        });
+        };
+        let view = self.context.gpu.guard("depth", || depth.create_view(&descriptor))?;
         let is_multisampled = depth.sample_count() > 1;
         let group = RequestPagesGroup0 {
             rows: self.rows.as_entire_buffer_binding(),
@@ -285,7 +279,7 @@ impl VirtualShadows {
             &group,
             groups,
         )?;
-        self.feedback.send(encoder, self.manager.frame, self.manager.clipmap);
+        self.feedback.send(encoder, self.manager.frame, self.manager.clipmap)?;
         if std::mem::replace(&mut self.view_height, depth.height()) != depth.height() {
             self.upload_rows();
         }
@@ -306,16 +300,6 @@ impl VirtualShadows {
     fn upload_rows(&mut self) {
         self.record.maps[0].pixel_angle = self.view_angle / self.view_height as f32;
         self.context.gpu.write(&self.rows, &self.record);
-    }
-}
-
-impl Mover {
-    pub(crate) fn check_all(what: &str, movers: &[Self]) -> Result<(), Error> {
-        movers.iter().enumerate().try_for_each(|(at, mover)| {
-            check::finite(format_args!("{what}[{at}].before"), mover.before.to_array())?;
-            check::finite(format_args!("{what}[{at}].after"), mover.after.to_array())?;
-            check::positive(format_args!("{what}[{at}].radius"), mover.radius)
-        })
     }
 }
 

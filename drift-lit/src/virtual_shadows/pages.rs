@@ -3,11 +3,25 @@
 #[cfg(test)]
 mod tests;
 
-use super::VirtualShadowStats;
 use super::clipmap::{Clipmap, Page, Rect};
 use crate::records::{Mover, NO_ROW, ShadowVirtualPage};
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
+
+/// Counts of pages, as of the last update.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct VirtualShadowStats {
+    /// Those that the view needs, with all that they fall back to. If the pool has fewer slots, the
+    /// finest are left out.
+    pub wanted: usize,
+    /// Those in the pool.
+    pub resident: usize,
+    /// Those that this frame draws.
+    pub drawn: usize,
+    /// Those that the budget leaves for later frames.
+    pub waiting: usize,
+}
 
 /// A stale page that nothing has crossed for this many frames is likely to stay right once drawn.
 const QUIET_FRAMES: u64 = 8;

@@ -1,7 +1,7 @@
 //! The page manager against a model of the GPU, whose readbacks are late, shuffled and lost.
 
 use super::*;
-use crate::VirtualShadowSettings;
+use crate::shadow_settings::VirtualShadowSettings;
 use drift_types::glam::{IVec2, Mat3, Vec3};
 use fastrand::Rng;
 

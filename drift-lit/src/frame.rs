@@ -1,7 +1,11 @@
 //! What a view sees in one frame.
 
-use crate::records::{self, Clusters, ShadowView, Volume};
-use crate::{AreaLight, Error, LightVolume, Mover, PointLight, Sky, SunShadows, ToneMap, check};
+use crate::check;
+use crate::error::Error;
+use crate::lights::area::AreaLight;
+use crate::lights::volume::LightVolume;
+use crate::records::{self, Clusters, Mover, PointLight, ShadowView, Sky, ToneMap, Volume};
+use crate::shadow::SunShadows;
 use drift_types::glam::camera::rh::{proj::directx, view::look_at_mat4};
 use drift_types::glam::{Mat3, Mat4, Vec3};
 use std::ops::Range;
@@ -109,7 +113,7 @@ impl Default for Frame<'_> {
 }
 
 impl Frame<'_> {
-    pub(super) fn record(&self, shadow_size: u32) -> Result<records::View, Error> {
+    pub(crate) fn record(&self, shadow_size: u32) -> Result<records::View, Error> {
         self.check()?;
         let Camera { view_from_world, clip_from_view } = self.camera;
         let world_from_view = view_from_world.inverse();
@@ -193,4 +197,14 @@ fn ray_in_view(projection: Mat4, is_perspective: bool) -> Mat3 {
         Vec3::Y * y,
         Vec3::new(projection.z_axis.x * x, projection.z_axis.y * y, -1.0),
     )
+}
+
+impl Mover {
+    fn check_all(what: &str, movers: &[Self]) -> Result<(), Error> {
+        movers.iter().enumerate().try_for_each(|(at, mover)| {
+            check::finite(format_args!("{what}[{at}].before"), mover.before.to_array())?;
+            check::finite(format_args!("{what}[{at}].after"), mover.after.to_array())?;
+            check::positive(format_args!("{what}[{at}].radius"), mover.radius)
+        })
+    }
 }

@@ -1,7 +1,8 @@
 //! The shape of a virtual shadow map.
 
+use crate::check;
+use crate::error::Error;
 use crate::records::MAX_VIRTUAL_LEVELS;
-use crate::{Error, check};
 
 const WHAT: &str = "frame.sun.shadows.settings";
 
@@ -69,19 +70,19 @@ impl VirtualShadowSettings {
     }
 
     /// Whether pages that were drawn under `self` are right under `other`.
-    pub(super) fn has_pages_of(&self, other: &Self) -> bool {
+    pub(crate) fn has_pages_of(&self, other: &Self) -> bool {
         *self == Self { lod_bias: self.lod_bias, page_budget: self.page_budget, ..*other }
     }
 
-    pub(super) fn slot_size(&self) -> u32 {
+    pub(crate) fn slot_size(&self) -> u32 {
         self.page_size + 2 * self.border
     }
 
-    pub(super) fn slot_count(&self) -> u32 {
+    pub(crate) fn slot_count(&self) -> u32 {
         self.slots_per_axis.pow(2)
     }
 
-    pub(super) fn page_count(&self) -> u32 {
+    pub(crate) fn page_count(&self) -> u32 {
         self.level_count * self.pages_per_level.pow(2)
     }
 }
