@@ -1,15 +1,21 @@
 //! The compiler: one for a device, shared by every table.
 
-use crate::device::Device;
-use crate::pipelines::recipe::Recipe;
-use crate::pipelines::registry::{Entry, Family, Registry};
+use crate::bind::Target;
+use crate::device::fit::StepDown;
+use crate::device::{Device, threads};
+use crate::error::Error;
+use crate::group::NamedGroup;
+use crate::lock::lock;
+use crate::loss::LossReporter;
+use crate::pick::Policy;
+use crate::pipelines::{ComputePipelines, Pipelines, RenderPipelines};
+use crate::registry::Registry;
 use crate::schedule::{Scheduler, Workers};
-use crate::state::State;
-use crate::{
-    ComputePipelines, ComputeState, Error, Key, NamedGroup, Pipelines, Policy, RenderPipelines,
-    RenderState, Shader, StepDown, Table, Warmup, lock,
-};
-use drift_types::table::GroupLayout;
+use crate::shader::{Key, Shader};
+use crate::shared::Shared;
+use crate::state::{ComputeState, RenderState, State};
+use crate::table::Table;
+use crate::warmup::Warmup;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
@@ -17,7 +23,6 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 const DEFAULT_BUDGET: Duration = Duration::from_millis(4);
-const MOST_DEFAULT_WORKERS: usize = 8;
 
 /// Compiles and keeps the pipelines of any number of tables, for one device.
 ///
@@ -29,50 +34,12 @@ pub struct Compiler {
     pub(crate) shared: Arc<Shared>,
 }
 
-pub(crate) struct Shared {
-    /// First, so that the workers have stopped when the device saves its cache.
-    pub workers: Workers<Recipe>,
-    pub scheduler: Arc<Scheduler<Recipe>>,
-    pub device: Arc<Device>,
-    pub registry: Mutex<Registry>,
-    pub budget: Duration,
-    pub substituted: AtomicU64,
-    pub skipped: AtomicU64,
-    policy: AtomicU8,
-    has_begun_a_frame: AtomicBool,
-}
-
-impl Shared {
-    pub fn policy(&self) -> Policy {
-        match self.policy.load(Relaxed) {
-            n if n == Policy::Wait as u8 => Policy::Wait,
-            n if n == Policy::Skip as u8 => Policy::Skip,
-            _ => Policy::Substitute,
-        }
-    }
-
-    /// Whether a queued job would wait for ever: there are no workers, and the application does
-    /// not call `begin_frame`.
-    pub fn nothing_else_compiles(&self) -> bool {
-        self.workers.count() == 0 && !self.has_begun_a_frame.load(Relaxed)
-    }
-
-    pub fn entry<'a>(&self, family: &'a Family, key: u128) -> Result<&'a Entry, Error> {
-        if let Some(entry) = family.entries.get(key) {
-            return Ok(entry);
-        }
-        // Held until the entry is in the map, so that a reload cannot miss it.
-        let mut registry = lock(&self.registry);
-        Ok(family.entries.insert(key, registry.entry(family, key)?))
-    }
-}
-
 /// The settings of a [`Compiler`], from [`Compiler::builder`].
 #[derive(Debug)]
 #[must_use]
 pub struct CompilerBuilder {
     device: wgpu::Device,
-    downlevel: wgpu::DownlevelFlags,
+    adapter: wgpu::Adapter,
     workers: Option<usize>,
     budget: Duration,
     cache_dir: Option<PathBuf>,
@@ -81,7 +48,7 @@ pub struct CompilerBuilder {
 
 impl CompilerBuilder {
     /// How many threads compile. The default is one less than the cores, from 1 to 8. With 0,
-    /// [`Compiler::begin_frame`] compiles instead. GL and wasm always have 0.
+    /// [`Compiler::begin_frame`] compiles instead. GL and wasm always have 0, and DX12 at most 1.
     pub fn with_workers(mut self, workers: usize) -> Self {
         self.workers = Some(workers);
         self
@@ -112,17 +79,13 @@ impl CompilerBuilder {
 
     /// Starts the compiler.
     pub fn build(self) -> Compiler {
-        let device = Arc::new(Device::new(self.device, self.downlevel, self.cache_dir.as_deref()));
-        let spare_cores = || std::thread::available_parallelism().map_or(1, |n| n.get() - 1);
-        let workers = match device.backend {
-            // GL compiles under the lock that submitting needs, and panics a thread that waits long.
-            wgpu::Backend::Gl => 0,
-            _ => self.workers.unwrap_or_else(|| spare_cores().clamp(1, MOST_DEFAULT_WORKERS)),
-        };
+        let (scheduler, cache_dir) = (Scheduler::new(), self.cache_dir.as_deref());
+        let device =
+            Arc::new(Device::new(self.adapter, self.device, cache_dir, scheduler.loss_flag()));
+        let workers = threads::worker_count(device.backend, self.workers);
         let mut registry = Registry::new(device.clone());
         // A table that cannot be read says so when it is used.
         registry.fit.add(self.tables.iter().filter_map(|table| table.contents().ok()));
-        let scheduler = Scheduler::new();
         Compiler {
             shared: Arc::new(Shared {
                 workers: Workers::spawn(&scheduler, workers),
@@ -175,7 +138,7 @@ impl Compiler {
     pub fn builder(adapter: &wgpu::Adapter, device: &wgpu::Device) -> CompilerBuilder {
         CompilerBuilder {
             device: device.clone(),
-            downlevel: adapter.get_downlevel_capabilities().flags,
+            adapter: adapter.clone(),
             workers: None,
             budget: DEFAULT_BUDGET,
             cache_dir: None,
@@ -249,14 +212,12 @@ impl Compiler {
 
     /// Makes a bind group of a named group. It serves every shader that lists the group.
     pub fn bind_group<G: NamedGroup>(&self, group: &G) -> Result<wgpu::BindGroup, Error> {
-        let (subject, layout, raw) = self.named_group::<G>()?;
-        let table = &G::table().contents()?.table;
-        crate::group::create(&self.shared.device, &subject, table, &layout, &raw, group)
+        self.named_group::<G>()?.create(&self.shared.device, group)
     }
 
     /// The layout of a named group.
     pub fn layout<G: NamedGroup>(&self) -> Result<wgpu::BindGroupLayout, Error> {
-        Ok(self.named_group::<G>()?.2)
+        Ok(self.named_group::<G>()?.raw)
     }
 
     /// The compiles that have failed since the last call. Each is also logged, once.
@@ -293,13 +254,25 @@ impl Compiler {
     /// [`Error::DeviceLost`], and whoever waits for one returns.
     ///
     /// wgpu has one device-lost callback, which is the application's, so drift does not find out by
-    /// itself. To go on, build a compiler on a new device and [replay](Self::replay) this one's
-    /// [usage](Self::usage).
+    /// itself: give that callback a [`Self::loss_reporter`]. To go on, build a compiler on a new
+    /// device and [replay](Self::replay) this one's [usage](Self::usage).
     pub fn device_lost(&self) {
         self.shared.scheduler.lose_device();
-        if let Some(cache) = &self.shared.device.cache {
-            cache.abandon();
-        }
+    }
+
+    /// A handle for wgpu's device-lost callback, which does not keep the compiler alive.
+    pub fn loss_reporter(&self) -> LossReporter {
+        LossReporter(self.shared.scheduler.alarm())
+    }
+
+    /// Frees the pipelines that no [`Pipelines`] or [`Warmup`] holds any more, with the shader
+    /// modules that only they used, and returns how many pipelines that was. Call it after
+    /// unloading a level, say.
+    ///
+    /// What is still queued is left for a later call. [`Self::usage`] forgets nothing.
+    pub fn trim(&self) -> usize {
+        self.shared.scheduler.forget_finished();
+        lock(&self.shared.registry).trim()
     }
 
     fn pipelines<K: Key, P>(&self, shader: &Shader<K>, state: State) -> Pipelines<K, P> {
@@ -307,9 +280,7 @@ impl Compiler {
         Pipelines::new(self.shared.clone(), family)
     }
 
-    fn named_group<G: NamedGroup>(
-        &self,
-    ) -> Result<(String, GroupLayout, wgpu::BindGroupLayout), Error> {
+    fn named_group<G: NamedGroup>(&self) -> Result<Target, Error> {
         let contents = G::table().contents()?;
         let subject = format!("the group `{}`", G::NAME);
         let unknown = |cause: String| Error::Bind { group: subject.clone(), cause };
@@ -321,7 +292,8 @@ impl Compiler {
         let layout = contents.table.named_layout(group, &|f| registry.fit.ceiling(None, f));
         let layout = layout.map_err(|conflict| unknown(conflict.to_string()))?;
         let raw = registry.layouts.group(&subject, &layout)?;
-        Ok((subject, layout, raw))
+        let manifest_table = format!("groups.{}", G::NAME);
+        Ok(Target { subject, manifest_table, contents: contents.clone(), layout, raw, share: None })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Everything that can go wrong at run time.
 
-use crate::{KeyError, TableError};
+use drift_types::table::{KeyError, TableError};
 
 /// Why a request cannot be met.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,6 +26,21 @@ pub enum Error {
         shader: String,
         /// What is wrong with the key.
         cause: KeyError,
+    },
+    /// [`TypedKey::convert`](crate::TypedKey::convert) would lose the value of a feature.
+    #[error("the key of shader `{from}` has {feature}={value}, and shader `{to}` {cause}")]
+    #[non_exhaustive]
+    Conversion {
+        /// The shader whose key was given.
+        from: String,
+        /// The shader whose key was wanted.
+        to: String,
+        /// The feature's name.
+        feature: String,
+        /// Its value in the key that was given.
+        value: String,
+        /// What the other shader has instead.
+        cause: String,
     },
     /// The state does not suit the variant: an entry point, an override or a vertex attribute is
     /// missing or wrong.

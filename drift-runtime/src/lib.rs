@@ -32,36 +32,48 @@
     allow(clippy::arc_with_non_send_sync, reason = "wgpu's types are `Send` on other targets")
 )]
 
+mod bind;
 mod compiler;
+mod convert;
 mod device;
 mod error;
 mod file;
 mod group;
+mod lock;
+mod loss;
+mod pick;
 mod pipelines;
+mod recipe;
+mod registry;
 #[cfg(feature = "hot-reload")]
 mod reload;
 mod schedule;
 mod shader;
+mod shared;
+mod sharing;
 mod state;
 mod table;
 mod upload;
 mod usage;
+mod vertex;
 mod warmup;
 
 pub use compiler::{Compiler, CompilerBuilder, Stats};
+pub use convert::TypedKey;
 pub use device::fit::StepDown;
 pub use drift_types as types;
 pub use drift_types::table::{KeyError, TableError};
 pub use error::Error;
 pub use group::{Group, NamedGroup, UntypedGroup};
-pub use pipelines::pick::{Pick, Policy, Source, Status, all_or_none};
-pub use pipelines::vertex::VertexBuffer;
+pub use loss::LossReporter;
+pub use pick::{Pick, Policy, Source, Status, all_or_none};
 pub use pipelines::{ComputePipelines, Pipelines, RenderPipelines};
 pub use shader::{Key, Shader, UntypedKey, Variant};
 pub use state::{ComputeState, RenderState};
 pub use table::Table;
 pub use upload::{Instance, InstanceBuffer, Mark, UniformRing, Upload};
 pub use usage::{Replay, Skipped, Usage};
+pub use vertex::VertexBuffer;
 pub use warmup::{Progress, Warmup};
 pub use wgpu;
 
@@ -83,10 +95,4 @@ pub mod __generated {
     pub use crate::group::Resources;
     pub use crate::shader::{display_key, set_feature};
     pub use crate::table::Embedded;
-}
-
-/// Locks a mutex whether or not a thread panicked with it: what the crate keeps under a lock is
-/// whole between any two statements that can panic.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

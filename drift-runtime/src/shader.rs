@@ -1,9 +1,9 @@
 //! Shaders, keys and variants: all that can be known with no device.
 
-use crate::table::ShaderRef;
-use crate::{Error, Table};
+use crate::error::Error;
+use crate::table::{Embedded, ShaderRef, Table};
 use drift_types::reflect::{Binding, EntryPoint, Override, Stages};
-use drift_types::table::Program;
+use drift_types::table::{KeyError, Program};
 use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
@@ -41,12 +41,33 @@ pub struct Shader<K> {
     key: PhantomData<fn(K) -> K>,
 }
 
+impl Table {
+    /// The shader of that name.
+    pub fn shader(&self, name: &str) -> Result<Shader<UntypedKey>, Error> {
+        self.contents()?.find(name)?;
+        Ok(Shader::loaded(self.clone(), name))
+    }
+
+    /// Every shader, by name.
+    pub fn shaders(&self) -> Result<Vec<Shader<UntypedKey>>, Error> {
+        let shaders = &self.contents()?.table.shaders;
+        Ok(shaders.iter().map(|shader| Shader::loaded(self.clone(), &shader.name)).collect())
+    }
+}
+
+impl Embedded {
+    /// One of its shaders.
+    pub const fn shader<K>(&'static self, name: &'static str) -> Shader<K> {
+        Shader::embedded(self.table(), name)
+    }
+}
+
 impl<K> Shader<K> {
-    pub(crate) const fn embedded(table: Table, name: &'static str) -> Self {
+    const fn embedded(table: Table, name: &'static str) -> Self {
         Self { table, name: Cow::Borrowed(name), key: PhantomData }
     }
 
-    pub(crate) fn loaded(table: Table, name: &str) -> Self {
+    fn loaded(table: Table, name: &str) -> Self {
         Self { table, name: Cow::Owned(name.into()), key: PhantomData }
     }
 
@@ -96,7 +117,7 @@ impl<K: Key> Shader<K> {
     pub fn format_key(&self, key: K) -> Result<String, Error> {
         let shader = self.open()?;
         match shader.features.check(key.to_bits()) {
-            Err(cause @ crate::KeyError::OutOfRange) => Err(shader.key_error(cause)),
+            Err(cause @ KeyError::OutOfRange) => Err(shader.key_error(cause)),
             _ => Ok(shader.features.describe(key.to_bits())),
         }
     }
@@ -171,8 +192,7 @@ impl Variant {
 
     /// The entry points, those of the vertex file first.
     pub fn entry_points(&self) -> impl Iterator<Item = &EntryPoint> {
-        let entries = self.program.texts().flat_map(|text| self.shader.entries_of(text));
-        entries.map(|entry| self.shader.table().entry_point(entry))
+        self.shader.entry_points_of(self.program)
     }
 
     /// The bindings that the entry points use, by group and binding, each with the stages that use

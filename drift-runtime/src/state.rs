@@ -1,6 +1,6 @@
 //! All that a pipeline needs besides its shader and key.
 
-use crate::pipelines::vertex::VertexBuffer;
+use crate::vertex::VertexBuffer;
 use drift_types::Vertex;
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;

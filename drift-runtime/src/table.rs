@@ -1,7 +1,9 @@
 //! Tables: embedded in the program, or loaded while it runs.
 
-use crate::{Error, Shader, TableError, UntypedKey};
-use drift_types::table as stored;
+use crate::error::Error;
+use drift_types::reflect::{EntryPoint, Override};
+use drift_types::table::{self as stored, TableError};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -22,19 +24,7 @@ enum Storage {
 impl Table {
     /// Reads the bytes of a `shaders.drift` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, TableError> {
-        Ok(Self(Storage::Loaded(Contents::new(stored::Table::from_bytes(bytes)?, &[]))))
-    }
-
-    /// The shader of that name.
-    pub fn shader(&self, name: &str) -> Result<Shader<UntypedKey>, Error> {
-        self.contents()?.find(name)?;
-        Ok(Shader::loaded(self.clone(), name))
-    }
-
-    /// Every shader, by name.
-    pub fn shaders(&self) -> Result<Vec<Shader<UntypedKey>>, Error> {
-        let shaders = &self.contents()?.table.shaders;
-        Ok(shaders.iter().map(|shader| Shader::loaded(self.clone(), &shader.name)).collect())
+        Ok(Self(Storage::Loaded(Contents::new(stored::Table::from_bytes(bytes)?, &[], None))))
     }
 
     pub(crate) fn contents(&self) -> Result<&Arc<Contents>, TableError> {
@@ -53,11 +43,15 @@ impl fmt::Debug for Table {
     }
 }
 
+/// The value of each variant of an enum and of each flag, by its name in a table's texts.
+type RecordConstants = &'static [(&'static str, i64)];
+
 /// The bytes of a table in the program, and what they decode to.
 pub struct Embedded {
     bytes: &'static [u8],
     key_fingerprint: u32,
     libraries: &'static [&'static Table],
+    record_constants: Option<RecordConstants>,
     contents: OnceLock<Result<Arc<Contents>, TableError>>,
 }
 
@@ -69,17 +63,25 @@ impl Embedded {
         key_fingerprint: u32,
         libraries: &'static [&'static Table],
     ) -> Self {
-        Self { bytes, key_fingerprint, libraries, contents: OnceLock::new() }
+        Self {
+            bytes,
+            key_fingerprint,
+            libraries,
+            record_constants: None,
+            contents: OnceLock::new(),
+        }
+    }
+
+    /// States the constants of the records that the program is compiled with.
+    #[must_use]
+    pub const fn with_record_constants(mut self, constants: RecordConstants) -> Self {
+        self.record_constants = Some(constants);
+        self
     }
 
     /// The table.
     pub const fn table(&'static self) -> Table {
         Table(Storage::Embedded(self))
-    }
-
-    /// One of its shaders.
-    pub const fn shader<K>(&'static self, name: &'static str) -> Shader<K> {
-        Shader::embedded(self.table(), name)
     }
 
     fn contents(&self) -> Result<&Arc<Contents>, TableError> {
@@ -88,7 +90,7 @@ impl Embedded {
             if table.key_fingerprint() != self.key_fingerprint {
                 return Err(TableError::Damaged("its features are not those of its Rust"));
             }
-            Ok(Contents::new(table, self.libraries))
+            Ok(Contents::new(table, self.libraries, self.record_constants))
         };
         self.contents.get_or_init(decode).as_ref().map_err(Clone::clone)
     }
@@ -102,14 +104,30 @@ pub(crate) struct Contents {
     pub id: TableId,
     pub table: stored::Table,
     pub libraries: &'static [&'static Table],
+    /// `None` for a table that was loaded, or whose Rust does not state them.
+    #[cfg_attr(
+        not(feature = "hot-reload"),
+        expect(dead_code, reason = "only a reload compares them")
+    )]
+    pub record_constants: Option<RecordConstants>,
     declaration_hashes: OnceLock<Vec<u64>>,
 }
 
 impl Contents {
-    pub fn new(table: stored::Table, libraries: &'static [&'static Table]) -> Arc<Self> {
+    pub fn new(
+        table: stored::Table,
+        libraries: &'static [&'static Table],
+        record_constants: Option<RecordConstants>,
+    ) -> Arc<Self> {
         static TABLES: AtomicU64 = AtomicU64::new(0);
         let id = TABLES.fetch_add(1, Ordering::Relaxed);
-        Arc::new(Self { id, table, libraries, declaration_hashes: OnceLock::new() })
+        Arc::new(Self {
+            id,
+            table,
+            libraries,
+            record_constants,
+            declaration_hashes: OnceLock::new(),
+        })
     }
 
     pub fn find(self: &Arc<Self>, name: &str) -> Result<ShaderRef, Error> {
@@ -165,20 +183,41 @@ impl ShaderRef {
 
     /// The value of each override-mode feature that `text` reads, as wgpu takes them.
     pub fn feature_constants(&self, text: u32, key: stored::Key) -> Vec<(String, f64)> {
-        let constant = |declared: &drift_types::reflect::Override| {
+        let constant = |declared: &Override| {
             let feature = self.features.feature(&declared.name).filter(|f| f.is_override)?;
             Some((constant_name(declared), feature.values.shader_value(feature.get(key)) as f64))
         };
         self.overrides_of(text).filter_map(constant).collect()
     }
 
-    pub fn overrides_of(&self, text: u32) -> impl Iterator<Item = &drift_types::reflect::Override> {
+    /// Every form of every entry point, in any variant or stand-in.
+    pub fn entry_points(&self) -> impl Iterator<Item = &EntryPoint> {
+        self.entries.iter().map(|entry| self.table().entry_point(entry))
+    }
+
+    /// The entry points of a program, those of the vertex file first.
+    pub fn entry_points_of(&self, program: stored::Program) -> impl Iterator<Item = &EntryPoint> {
+        let entries = program.texts().flat_map(|text| self.entries_of(text));
+        entries.map(|entry| self.table().entry_point(entry))
+    }
+
+    /// The overrides that a state can set: those of any text, less the features.
+    pub fn plain_overrides(&self) -> impl Iterator<Item = &Override> {
+        let declared = self.interfaces.iter().flat_map(|interface| &interface.overrides);
+        let declared = BTreeSet::from_iter(declared).into_iter();
+        let is_feature = |name: &str| self.features.feature(name).is_some_and(|f| f.is_override);
+        declared
+            .map(|&at| &self.table().overrides[at as usize])
+            .filter(move |o| !is_feature(&o.name))
+    }
+
+    pub fn overrides_of(&self, text: u32) -> impl Iterator<Item = &Override> {
         self.interface(text).overrides.iter().map(|&index| &self.table().overrides[index as usize])
     }
 }
 
 /// The name by which wgpu knows an override.
-pub(crate) fn constant_name(declared: &drift_types::reflect::Override) -> String {
+pub(crate) fn constant_name(declared: &Override) -> String {
     declared.id.map_or_else(|| declared.name.clone(), |id| id.to_string())
 }
 

@@ -1,10 +1,12 @@
 //! Recording which pipelines a run used, and warming them in the next.
 
-use crate::{Compiler, Error, Warmup, lock};
-use std::collections::BTreeSet;
+use crate::compiler::Compiler;
+use crate::error::Error;
+use crate::lock::lock;
+use crate::warmup::Warmup;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::{self, Write};
 use std::path::Path;
-use std::sync::atomic::Ordering::Relaxed;
 
 const HEADER: &str = "drift-usage";
 const VERSION: u32 = 1;
@@ -161,34 +163,33 @@ impl fmt::Display for Skipped {
 impl Compiler {
     /// Every key that a draw has asked for so far. Keys that were only warmed are not in it.
     pub fn usage(&self) -> Usage {
-        let mut lines = BTreeSet::new();
-        for family in lock(&self.shared.registry).families.values() {
-            let Ok(shader) = &family.shader else { continue };
-            let used = family.entries.iter().filter(|(_, entry)| entry.used.load(Relaxed));
-            lines.extend(used.map(|(key, _)| Line {
-                shader: shader.name.clone(),
-                state: family.state.name.clone(),
-                key: shader.features.describe(key),
-            }));
-        }
-        Usage(lines)
+        let registry = lock(&self.shared.registry);
+        Usage(registry.draws().map(|[shader, state, key]| Line { shader, state, key }).collect())
     }
 
     /// Warms what `usage` lists, stand-ins first. Call [`Self::render`] and [`Self::compute`]
     /// before it: an entry is matched to them by the names of its shader and state.
     pub fn replay(&self, usage: &Usage) -> Replay {
         let families = Vec::from_iter(lock(&self.shared.registry).families.values().cloned());
+        let mut by_names = HashMap::<_, Vec<_>>::new();
+        for family in &families {
+            if let Ok(shader) = &family.shader {
+                by_names
+                    .entry((&shader.name, &family.state.name))
+                    .or_default()
+                    .push((shader, family));
+            }
+        }
         let (mut jobs, mut skipped) = (Vec::new(), Vec::new());
         for line in &usage.0 {
             let mut cause = format!("no shader `{}` has a state `{}`", line.shader, line.state);
             let queued_before = jobs.len();
-            for family in families.iter().filter(|family| family.state.name == line.state) {
-                let Some(shader) = family.shader.iter().find(|s| s.name == line.shader) else {
-                    continue;
-                };
+            for &(shader, family) in
+                by_names.get(&(&line.shader, &line.state)).into_iter().flatten()
+            {
                 let key = shader.features.parse(&line.key).map_err(|cause| shader.key_error(cause));
                 match key.and_then(|key| self.shared.entry(family, key)) {
-                    Ok(entry) => jobs.extend(entry.newest().warm_jobs()),
+                    Ok(entry) => jobs.extend(family.newest(entry).warm_jobs()),
                     Err(error) => cause = error.to_string(),
                 }
             }

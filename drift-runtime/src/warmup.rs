@@ -1,8 +1,8 @@
 //! Waiting for a set of pipelines.
 
-use crate::compiler::Shared;
-use crate::pipelines::recipe::Recipe;
+use crate::recipe::Recipe;
 use crate::schedule::{Job, Priority};
+use crate::shared::Shared;
 use std::collections::HashSet;
 use std::pin::Pin;
 use std::sync::Arc;

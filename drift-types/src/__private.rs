@@ -11,9 +11,9 @@ pub mod vertex {
     pub use crate::vertex::build::*;
 }
 
+use crate::gpu::{BytesError, GpuType};
 use crate::layout::message::fault;
 use crate::layout::{Constant, Constants, Field, Item, Kind, Struct, Type};
-use crate::{BytesError, GpuType};
 use std::marker::PhantomData;
 
 /// Says where a fault is.

@@ -172,3 +172,15 @@ fn mint_types_are_written_as_glam_types_are() {
     assert_eq!(mint::ColumnMatrix3::from_bytes(&bytes), Ok(columns.into()));
     assert_eq!((mint::Vector3::<f32>::SIZE, mint::Vector3::<f32>::ALIGN), (12, 16));
 }
+
+#[test]
+fn arrays_of_no_elements_take_no_bytes() {
+    type Empty = [Vec3; 0];
+    let mut pieces = Vec::new();
+    vec![Empty::default(); 3].write_with(|_, piece| pieces.extend_from_slice(piece));
+    for bytes in [[Empty::default(); 3].to_bytes(), vec![Empty::default(); 3].to_bytes(), pieces] {
+        assert_eq!(bytes, []);
+    }
+    assert_eq!(<[Empty; 2]>::from_bytes(&[]), Ok([[]; 2]));
+    assert_eq!(Vec::<Empty>::from_bytes(&[1; 8]), Ok(Vec::new()));
+}

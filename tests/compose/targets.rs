@@ -103,3 +103,62 @@ fn a_stand_in_needs_a_group_to_spare() {
         "stand-in",
     ]);
 }
+
+#[test]
+fn a_storage_texture_needs_its_format_and_its_access() {
+    let storing = |targets, ty: &str| {
+        let code = format!(
+            "@group(0) @binding(0) var image: texture_storage_2d<{ty}>;\nMAIN {{ _ = textureDimensions(image); }}"
+        );
+        on(targets, &code, "")
+    };
+    for ty in ["rgba8unorm, read", "r32float, read_write", "bgra8unorm, write"] {
+        storing("'webgpu'", ty).compile();
+    }
+    storing("'webgpu'", "rgba8unorm, read_write").refuses(&["`image", "rgba8unorm", "read_write"]);
+    storing("'native'", "r8unorm, write").compile();
+}
+
+#[test]
+fn webgl2_takes_uniforms_in_multiples_of_16_bytes() {
+    let code = "struct Clock { time: vec4f,\n#if LATE\nstep: f32,\n#endif\n}
+        @group(0) @binding(0) var<uniform> clock: Clock;
+        @group(0) @binding(1) var<uniform> sun: vec3f;
+        @fragment fn fs() -> @location(0) vec4f {\n#if LIT\n_ = sun;\n#endif\nreturn clock.time; }";
+    let features = "LATE = {}\nLIT = {}";
+    on("'native', 'webgpu'", code, features).compile();
+    on("'webgl2'", code, features).refuses(&["`sun", "12 bytes", "multiple of 16", "LIT is on"]);
+}
+
+#[test]
+fn webgl2_has_sixteen_textures_for_both_stages_together() {
+    let code = |count: u32| {
+        let vertex = String::from_iter((0..8).map(|at| format!("_ = textureDimensions(t{at});")));
+        let vertex =
+            format!("@vertex fn vs() -> @builtin(position) vec4f {{ {vertex} return vec4f(); }}");
+        format!(
+            "{}\n{vertex}\n-- drift.toml\ntargets = ['webgpu', 'webgl2']\ndefines = {{ A = false, B = true }}\nshaders.main.source = 'main.wgsl'",
+            textures(8, count - 8)
+        )
+    };
+    tree(&code(16)).compile();
+    tree(&code(17)).refuses(&["does not fit webgl2", "16 textures", "needs 17"]);
+}
+
+#[test]
+fn a_binding_array_cannot_share_its_group_with_a_uniform() {
+    let code = "enable wgpu_binding_array;
+        @group(0) @binding(0) var many: binding_array<texture_2d<f32>, 4>;
+        @group(0) @binding(1) var<uniform> which: u32;
+        MAIN {\n#if A\n_ = textureDimensions(many[0]);\n#endif\n#if B\n_ = which;\n#endif\n}";
+    let tree = on("'native'", code, "A = {}\nB = {}");
+    tree.refuses(&["the uniform `which`", "`many`", "A is on and B is on"]);
+    tree.edit(
+        "drift.toml",
+        "B = {}",
+        "B = {}\n[[shaders.main.rules]]\nrequire = '!A || !B'\nreason = 'r'",
+    );
+    tree.refuses(&["the layout that the variants of `main` share", "the uniform `which`"]);
+    tree.edit("main.wgsl", "@group(0) @binding(1)", "@group(1) @binding(1)");
+    tree.compile();
+}

@@ -2,7 +2,9 @@
 
 use crate::shaders::{FrameGroup, PAINT, PaintGroup1, PaintKey, Shade};
 use crate::support::Gpu;
-use drift_runtime::{Compiler, Pick, Policy, RenderPipelines, RenderState, Table};
+use drift_runtime::{
+    Compiler, Pick, Policy, RenderPipelines, RenderState, Shader, Table, UntypedKey,
+};
 use drift_types::glam::{Vec2, Vec3, Vec4};
 use drift_types::{GpuType, Vertex};
 use std::time::Duration;
@@ -113,6 +115,47 @@ pub fn build_edited(edits: &[(&str, &str, &str)]) -> drift_shaders::Output {
 
 pub fn table_edited(edits: &[(&str, &str, &str)]) -> Table {
     Table::from_bytes(build_edited(edits).table_bytes()).unwrap()
+}
+
+/// Builds the one shader `main` from `wgsl`. `top` starts the manifest, and `own` is under the shader.
+pub fn try_build(wgsl: &str, top: &str, own: &str) -> Result<Table, drift_shaders::Error> {
+    let folder = tempfile::tempdir().unwrap();
+    let manifest = format!("{top}\n[shaders.main]\nsource = 'main.wgsl'\n{own}");
+    std::fs::write(folder.path().join("drift.toml"), manifest).unwrap();
+    std::fs::write(folder.path().join("main.wgsl"), wgsl).unwrap();
+    let output = drift_shaders::Build::new().manifest(folder.path()).compile()?;
+    Ok(Table::from_bytes(output.table_bytes()).unwrap())
+}
+
+/// As [`try_build`], with nothing at the top of the manifest.
+#[track_caller]
+pub fn shader_of(wgsl: &str, own: &str) -> Shader<UntypedKey> {
+    try_build(wgsl, "", own).unwrap_or_else(|error| panic!("{error}")).shader("main").unwrap()
+}
+
+/// A device that validates all that it is given, and runs nothing.
+pub fn validator(features: wgpu::Features, limits: wgpu::Limits) -> Gpu {
+    let noop = wgpu::NoopBackendOptions::enabled();
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends: wgpu::Backends::NOOP,
+        backend_options: wgpu::BackendOptions { noop, ..Default::default() },
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let descriptor = wgpu::DeviceDescriptor {
+        required_features: features,
+        required_limits: limits,
+        ..Default::default()
+    };
+    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+    Gpu { adapter, device, queue }
+}
+
+/// What wgpu refuses in `work`.
+pub fn refusal<T>(gpu: &Gpu, work: impl FnOnce() -> T) -> Option<String> {
+    let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+    work();
+    pollster::block_on(scope.pop()).map(|error| error.to_string())
 }
 
 pub fn buffer(gpu: &Gpu, usage: BufferUsages, contents: &[u8]) -> wgpu::Buffer {

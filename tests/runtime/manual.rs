@@ -2,7 +2,7 @@
 
 use crate::canvas::*;
 use crate::shaders::{self, FrameGroup, PaintGroup1, PaintKey, Shade, WashKey};
-use crate::support::{assert_snippets_are_in, gpu};
+use crate::support::{Gpu, assert_snippets_are_in, gpu};
 use drift_runtime::{Compiler, ComputeState, InstanceBuffer, Pick, Policy, RenderPipelines};
 use drift_runtime::{RenderState, Table, UniformRing, Usage, all_or_none};
 use drift_shaders::{Build, Output};
@@ -171,4 +171,18 @@ fn saving_a_module_changes_the_picture_unless_it_is_broken() -> Outcome {
         assert_eq!(canvas.draw(canvas.paint.wait(PaintKey::new())?), [255, 102, 204, 255]);
     }
     Ok(())
+}
+
+#[test]
+fn a_lost_device_is_reported() {
+    let Gpu { adapter, device, .. } = &validator(Default::default(), Default::default());
+    let compiler = Compiler::new(adapter, device);
+
+    let reporter = compiler.loss_reporter();
+    device.set_device_lost_callback(move |_, _| reporter.device_lost());
+
+    device.destroy();
+    _ = device.poll(wgpu::PollType::wait_indefinitely());
+    let wash = compiler.render(&shaders::WASH, wash_state());
+    assert_eq!(wash.wait(WashKey::new()).unwrap_err(), drift_runtime::Error::DeviceLost);
 }

@@ -3,7 +3,7 @@
 use crate::canvas::*;
 use crate::shaders::{PaintKey, WASH, WashKey};
 use crate::support::{Gpu, gpu};
-use drift_runtime::{Compiler, Policy, Source, Status, all_or_none};
+use drift_runtime::{Compiler, Policy, Source, Status, UntypedGroup, all_or_none};
 use std::time::Duration;
 
 const TINTED: PaintKey = PaintKey::new().with_tinted(true);
@@ -106,4 +106,44 @@ fn gl_compiles_within_the_budget_of_each_frame() {
             pick.into_iter().for_each(|pick| assert_color(canvas.draw(pick), expected(key)));
         }
     }
+}
+
+#[test]
+fn one_policy_always_gives_the_stand_in() {
+    let compiler = stepping(gpu());
+    let canvas = Canvas::new(gpu(), &compiler);
+    compiler.set_policy(Policy::AlwaysStandIn);
+    for _ in 0..2 {
+        let pick = canvas.paint.get(TINTED).unwrap().ready().unwrap();
+        assert_eq!(pick.source(), Source::StandIn);
+        assert_color(canvas.draw(pick), expected(TINTED));
+        assert_eq!(canvas.paint.wait(TINTED).unwrap().source(), Source::Variant);
+    }
+    let has_none = compiler.render(&WASH, wash_state());
+    assert_eq!(source(has_none.get(WashKey::new()).unwrap()), Some(Source::Variant));
+}
+
+#[test]
+fn a_later_draw_never_reads_the_stand_ins_group_as_its_own() {
+    let later = shader_of(
+        "@group(2) @binding(0) var<uniform> own: vec4f;
+        @vertex fn vs() -> @builtin(position) vec4f { return vec4f(); }
+        @fragment fn fs() -> @location(0) vec4f { return own; }",
+        "bindings.own.visibility = ['vertex', 'fragment', 'compute']",
+    );
+    let compiler = waiting(gpu());
+    let (canvas, later) = (Canvas::new(gpu(), &compiler), compiler.render(&later, wash_state()));
+    let own = UntypedGroup::new(2).with("own", canvas.tint.as_entire_binding());
+    let own = later.bind_group(Default::default(), &own).unwrap();
+    let frame = |policy| {
+        let draw = |pass: &mut wgpu::RenderPass<'_>| {
+            pass.set_bind_group(2, &own, &[]);
+            canvas.paint.get_with(TINTED, policy).unwrap().ready().unwrap().bind(pass);
+            later.wait(Default::default()).unwrap().bind(pass);
+            pass.draw(0..3, 0..1);
+        };
+        refusal(gpu(), || canvas.render(draw))
+    };
+    assert_eq!(frame(Policy::Wait), None);
+    assert_says(frame(Policy::AlwaysStandIn).unwrap(), &["the stand-in's group", "index 2"]);
 }

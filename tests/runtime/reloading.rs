@@ -3,7 +3,7 @@
 use crate::canvas::*;
 use crate::shaders::{PaintKey, TABLE};
 use crate::support::gpu;
-use drift_runtime::{Error, Policy, Source};
+use drift_runtime::{ComputeState, Error, Policy, RenderState, Source, Table};
 
 const TINTED: PaintKey = PaintKey::new().with_tinted(true);
 
@@ -48,10 +48,13 @@ fn an_edit_that_the_state_cannot_take_leaves_the_last_good_pipeline() {
         compiler.reload(&TABLE, &table_edited(edits)).unwrap().wait();
         let [failure] = &compiler.take_failures()[..] else { panic!("there must be one failure") };
         assert_says(failure, &[cause]);
-        assert_color(
-            canvas.draw(canvas.paint.get(TINTED).unwrap().ready().unwrap()),
-            expected(TINTED),
-        );
+        for policy in [Policy::Wait, Policy::Skip, Policy::Substitute] {
+            let pick = canvas.paint.get_with(TINTED, policy).unwrap().ready().unwrap();
+            assert_eq!(pick.source(), Source::Outdated);
+            assert_color(canvas.draw(pick), expected(TINTED));
+        }
+        compiler.reload(&TABLE, &table_edited(&[])).unwrap();
+        assert_eq!(canvas.paint.wait(TINTED).unwrap().source(), Source::Variant);
     }
 }
 
@@ -128,4 +131,130 @@ fn a_stand_in_goes_on_drawing_through_a_reload() {
     let pick = canvas.paint.get_with(TINTED, Policy::Substitute).unwrap().ready().unwrap();
     assert_eq!(pick.source(), Source::StandIn);
     assert_color(canvas.draw(pick), expected(TINTED));
+}
+
+#[test]
+fn a_key_that_a_new_rule_forbids_is_outdated() {
+    let compiler = waiting(gpu());
+    let canvas = Canvas::new(gpu(), &compiler);
+    canvas.paint.wait(TINTED).unwrap();
+    let edited = table_edited(&[("drift.toml", "!FADED || INSTANCED", "!TINTED")]);
+    compiler.reload(&TABLE, &edited).unwrap().wait();
+    assert_eq!(canvas.paint.wait(TINTED).unwrap().source(), Source::Outdated);
+}
+
+const RESOURCES: &str = "
+    @group(0) @binding(0) var albedo: texture_2d<f32>;
+    @group(0) @binding(1) var normals: texture_2d<f32>;
+    @group(0) @binding(2) var<uniform> near: vec4f;
+    @group(1) @binding(2) var<uniform> far: vec4f;
+#if A
+    @group(0) @binding(3) var<uniform> first: vec4f;
+    @group(0) @binding(4) var<uniform> second: vec4f;
+#else
+    @group(0) @binding(4) var<uniform> first: vec4f; // swapped
+    @group(0) @binding(3) var<uniform> second: vec4f; // swapped
+#endif
+    override gain = 1.0;
+    struct Between { @builtin(position) at: vec4f, @location(0) u: f32, @location(1) v: f32 }
+    struct Out { @location(0) color: vec4f, @location(1) glow: vec4f }
+    @vertex fn vs(@location(0) at: vec4f, @location(1) shift: vec4f) -> Between {
+        return Between(at + shift, 0.0, 1.0);
+    }
+    @fragment fn fs(in: Between) -> Out {
+        let size = f32(textureDimensions(albedo).x + textureDimensions(normals).y);
+        return Out(near * size * gain + first * in.u, far + second * in.v);
+    }
+#if A
+    @compute @workgroup_size(8) fn run() {}
+#else
+    @compute @workgroup_size(16) fn run() {}
+#endif";
+
+/// Reloads `RESOURCES` with each pair of texts swapped, or the first replaced where the second is new.
+fn reload_with(swaps: &[[&str; 2]]) -> Result<(), Error> {
+    let edited = swaps.iter().fold(RESOURCES.to_owned(), |text, [a, b]| {
+        assert!(text.contains(a), "{a}");
+        text.replace(a, "\0").replace(b, a).replace('\0', b)
+    });
+    let [before, after] = [RESOURCES, &edited].map(|text| shader_of(text, "features.A = {}"));
+    let compiler = waiting(gpu());
+    let layout = wgpu::VertexBufferLayout {
+        array_stride: 48,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4],
+    };
+    let state = RenderState::new("dim").with_vertex_layout(layout).with_override("gain", 0.5);
+    let _draw = compiler.render(&before, state);
+    let _run = compiler.compute(&before, ComputeState::default());
+    compiler.reload(before.table(), after.table()).map(drop)
+}
+
+#[test]
+fn an_edit_that_the_running_program_would_misread_needs_a_rebuild() {
+    let cases: &[(&[[&str; 2]], &str)] = &[
+        (
+            &[["var albedo", "var normals"]],
+            "`normals` is now at @group(0) @binding(0), where `albedo` was",
+        ),
+        (&[["> near", "> far"]], "`far` is now at @group(0) @binding(2)"),
+        (&[["albedo", "rough"]], "`rough` is now at"),
+        (&[["first: vec4f; //", "second: vec4f; //"]], "`first` is now at @group(0) @binding(3)"),
+        (&[["(0) at:", "(1) at:"], ["(1) shift", "(0) shift"]], "the input `shift` of `vs`"),
+        (&[["(1) shift", "(2) shift"]], "the input `shift` of `vs` is now at @location(2)"),
+        (&[["(0) color", "(1) color"], ["(1) glow", "(0) glow"]], "the output `glow` of `fs`"),
+        (&[["gain", "boost"]], "the override `gain` is gone, and `boost` is new"),
+        (&[["override gain", "const gain"]], "the state `dim` sets it"),
+        (&[["gain = 1.0", "gain = 1u"], ["* gain", "* f32(gain)"]], "`gain` has another type"),
+        (&[["size(8)", "size(16)"]], "the workgroup size of `run` changed"),
+        (&[["size(16) fn run", "size(16) fn walk"]], "the entry point `run` is gone"),
+    ];
+    for (swaps, cause) in cases {
+        let error = reload_with(swaps).expect_err(cause);
+        assert!(matches!(error, Error::NeedsRebuild { .. }));
+        assert_says(error, &[cause]);
+    }
+}
+
+#[test]
+fn an_edit_that_the_running_program_cannot_tell_is_reloaded() {
+    let cases: &[&[[&str; 2]]] = &[
+        &[["shift", "offset"], ["glow", "bloom"]],
+        &[["(0) u:", "(1) u:"], ["(1) v:", "(0) v:"]],
+        &[["gain = 1.0", "gain = 2.0"]],
+        &[["override gain", "@id(9) override gain"]],
+        &[["size * gain + ", "size * 3.0 + "]],
+        &[["far + second", "near + second"]],
+    ];
+    cases.iter().for_each(|swaps| assert_eq!(reload_with(swaps), Ok(()), "{swaps:?}"));
+}
+
+#[test]
+fn a_records_constants_must_stay_and_other_constants_may_change() {
+    mod before {
+        #[derive(drift_types::GpuStruct)]
+        pub enum Weather {
+            Clear,
+            Storm,
+        }
+    }
+    mod after {
+        #[derive(drift_types::GpuStruct)]
+        pub enum Weather {
+            Storm,
+            Clear,
+        }
+    }
+    fn table<Weather: drift_types::Record>(steps: u32) -> Table {
+        let uses = "= records::WEATHER_STORM * tuning::MOST_STEPS";
+        let folder = copy_edited(&[("count.wgsl", "= 0u", uses)]);
+        let tuning = format!("const MOST_STEPS: u32 = {steps};");
+        std::fs::write(folder.path().join("tuning.wgsl"), tuning).unwrap();
+        let build = drift_shaders::Build::new().manifest(folder.path()).record::<Weather>();
+        Table::from_bytes(build.compile().unwrap().table_bytes()).unwrap()
+    }
+    let (compiler, first) = (waiting(gpu()), table::<before::Weather>(4));
+    compiler.reload(&first, &table::<before::Weather>(8)).unwrap();
+    let error = compiler.reload(&first, &table::<after::Weather>(4)).unwrap_err();
+    assert_says(error, &["rebuild", "`WEATHER_STORM` was 1, and is now 0"]);
 }

@@ -122,3 +122,10 @@ fn a_draw_of_the_whole_range_shows_no_removed_instance() {
     });
     assert_eq!([8, 24, 40].map(|x| pixels[x][2]), [64, 0, 255]);
 }
+
+#[test]
+fn a_ring_takes_arrays_of_no_elements() {
+    let mut ring = UniformRing::<[f32; 0]>::new(&gpu().device);
+    assert_eq!([ring.push(&[]), ring.push(&[])], [Ok(0), Ok(256)]);
+    assert_eq!(ring.upload(&gpu().queue).bytes, 0);
+}

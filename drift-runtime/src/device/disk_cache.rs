@@ -1,10 +1,10 @@
 //! wgpu's pipeline cache, kept in a file.
 
-use super::{Device, scope};
-use crate::lock;
+use super::scope;
+use crate::lock::lock;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 /// The file is this, a little-endian CRC-32 of the rest, then wgpu's data. wgpu checks the adapter
 /// and the driver, but hands damaged data to the driver.
@@ -17,17 +17,18 @@ pub(crate) struct DiskCache {
     path: PathBuf,
     /// The checksum of what the file is known to hold.
     saved: Mutex<Option<u32>>,
-    abandoned: AtomicBool,
+    /// What a lost device reports must not replace a good file.
+    is_lost: Arc<AtomicBool>,
 }
 
 impl DiskCache {
     /// `None` if the backend has no cache.
-    pub fn open(device: &Device, folder: &Path) -> Option<Self> {
-        if !device.capabilities.features.contains(wgpu::Features::PIPELINE_CACHE) {
+    pub fn open(device: &wgpu::Device, folder: &Path, is_lost: Arc<AtomicBool>) -> Option<Self> {
+        if !device.features().contains(wgpu::Features::PIPELINE_CACHE) {
             log::info!("there is no disk cache: the device lacks `Features::PIPELINE_CACHE`");
             return None;
         }
-        let path = folder.join(wgpu::util::pipeline_cache_key(&device.raw.adapter_info())?);
+        let path = folder.join(wgpu::util::pipeline_cache_key(&device.adapter_info())?);
         let file = std::fs::read(&path).ok();
         let restored = file.as_deref().and_then(|file| {
             let data = unseal(file).ok_or_else(|| "it is damaged".to_owned());
@@ -43,12 +44,12 @@ impl DiskCache {
             loaded: data.map_or(0, <[u8]>::len),
             path,
             saved: Mutex::new(data.map(crc32fast::hash)),
-            abandoned: AtomicBool::new(false),
+            is_lost,
         })
     }
 
     pub fn save(&self) -> std::io::Result<()> {
-        if self.abandoned.load(Ordering::Relaxed) {
+        if self.is_lost.load(Ordering::Acquire) {
             return Ok(());
         }
         let Some(data) = self.raw.get_data() else { return Ok(()) };
@@ -60,11 +61,6 @@ impl DiskCache {
             *saved = Some(checksum);
         }
         Ok(())
-    }
-
-    /// Keeps what a lost device reports from replacing a good file.
-    pub fn abandon(&self) {
-        self.abandoned.store(true, Ordering::Relaxed);
     }
 }
 
@@ -82,10 +78,12 @@ fn unseal(file: &[u8]) -> Option<&[u8]> {
 }
 
 #[expect(unsafe_code, reason = "wgpu has no safe way to make a pipeline cache")]
-fn create(device: &Device, data: Option<&[u8]>) -> Result<wgpu::PipelineCache, String> {
+fn create(device: &wgpu::Device, data: Option<&[u8]>) -> Result<wgpu::PipelineCache, String> {
     // No fallback, so that a refusal is seen: a refused cache fails every pipeline that uses it.
     let descriptor = wgpu::PipelineCacheDescriptor { label: Some("drift"), data, fallback: false };
     // SAFETY: wgpu requires that `data` came from `PipelineCache::get_data`. `save` writes nothing
     // else, replaces the file whole, and seals it with the checksum that `unseal` has verified.
-    scope::catch_now(device, || unsafe { device.raw.create_pipeline_cache(&descriptor) })
+    scope::catch_now(device, device.adapter_info().backend, || unsafe {
+        device.create_pipeline_cache(&descriptor)
+    })
 }

@@ -5,7 +5,7 @@
 //! it is set.
 
 use super::needs::Capabilities;
-use crate::Error;
+use crate::error::Error;
 use crate::table::{Contents, ShaderRef, TableId};
 use drift_types::reflect::EntryPoint;
 use drift_types::table::{Feature, Key, Needs, Program};
@@ -219,8 +219,8 @@ impl Fit {
             if !shader.features.fits(key, &ceiling) {
                 continue;
             }
-            for (index, entry) in entry_points(shader, program) {
-                let Some(cause) = here.shortfall(key, index) else { continue };
+            for (place, entry) in entry_points(shader, program) {
+                let Some(cause) = here.shortfall(key, place) else { continue };
                 let lowest = lower(shader, key, &floor);
                 let Some(program) = shader.variants.get(lowest) else { continue };
                 // An entry point that only the higher value has is cured by not existing, provided
@@ -231,7 +231,7 @@ impl Fit {
                 if entries.iter().any(|(_, other)| same(other)) {
                     entries.retain(|(_, other)| same(other));
                 }
-                if entries.iter().any(|&(index, _)| at_floor.shortfall(lowest, index).is_none()) {
+                if entries.iter().any(|&(place, _)| at_floor.shortfall(lowest, place).is_none()) {
                     return Some(cause);
                 }
             }
@@ -245,10 +245,21 @@ fn lower(shader: &ShaderRef, key: Key, ceiling: &dyn Fn(&Feature) -> u32) -> Key
     optional.fold(key, |key, feature| feature.set(key, feature.get(key).min(ceiling(feature))))
 }
 
-/// A program's entry points, each with its index in the table.
-fn entry_points(shader: &ShaderRef, program: Program) -> impl Iterator<Item = (u32, &EntryPoint)> {
-    let entries = program.texts().flat_map(|text| shader.entries_of(text));
-    entries.map(|entry| (entry.entry_point, shader.table().entry_point(entry)))
+/// Where an entry point is: its text, and its index among the shader's entries.
+#[derive(Clone, Copy)]
+struct Place {
+    text: u32,
+    index: u32,
+}
+
+fn entry_points(
+    shader: &ShaderRef,
+    program: Program,
+) -> impl Iterator<Item = (Place, &EntryPoint)> {
+    let places = program.texts().flat_map(|text| {
+        shader.interface(text).entries.iter().map(move |&index| Place { text, index })
+    });
+    places.map(|place| (place, shader.table().entry_point(&shader.entries[place.index as usize])))
 }
 
 /// Whether a shader's entry points fit under some ceilings, worked out once for each layout.
@@ -258,7 +269,7 @@ struct Survey<'a> {
     ceiling: &'a dyn Fn(&Feature) -> u32,
     split: Key,
     layouts: HashMap<(Key, Option<&'a str>), Needs>,
-    verdicts: HashMap<(Key, u32), Option<String>>,
+    verdicts: HashMap<(Key, u32, u32), Option<String>>,
 }
 
 impl<'a> Survey<'a> {
@@ -271,10 +282,12 @@ impl<'a> Survey<'a> {
         Self { capabilities, shader, ceiling, split: shader.layout_mask(), layouts, verdicts }
     }
 
-    fn shortfall(&mut self, key: Key, entry_point: u32) -> Option<String> {
+    fn shortfall(&mut self, key: Key, Place { text, index }: Place) -> Option<String> {
         let (shader, class) = (self.shader, key & self.split);
-        let verdict = self.verdicts.entry((class, entry_point)).or_insert_with(|| {
-            let entry = &shader.table().entry_points[entry_point as usize];
+        let interface = shader.texts[text as usize];
+        let verdict = self.verdicts.entry((class, interface, index)).or_insert_with(|| {
+            let stage = &shader.entries[index as usize];
+            let entry = shader.table().entry_point(stage);
             let name = shader.layout_per_entry.then_some(entry.name.as_str());
             let needs = self.layouts.entry((class, name)).or_insert_with(|| {
                 let same = |other: &EntryPoint| other.name == entry.name;
@@ -283,7 +296,7 @@ impl<'a> Survey<'a> {
                 Needs::of_layouts(&groups.unwrap_or_default(), false)
             });
             let mut needs = needs.clone();
-            needs.cover_entry_point(entry);
+            needs.cover_stage(shader.table(), shader, text, stage);
             self.capabilities.shortfall(&needs)
         });
         verdict.clone()

@@ -19,17 +19,17 @@ pub(super) fn layout_entry(entry: &LayoutEntry) -> Result<wgpu::BindGroupLayoutE
     Ok(wgpu::BindGroupLayoutEntry {
         binding: binding.binding,
         visibility: entry.visibility.iter().map(stage).fold(wgpu::ShaderStages::NONE, |a, b| a | b),
-        ty: binding_type(&binding.resource).ok_or_else(unknown)?,
+        ty: binding_type(entry).ok_or_else(unknown)?,
         count: binding.count.and_then(NonZeroU32::new),
     })
 }
 
-fn binding_type(resource: &Resource) -> Option<wgpu::BindingType> {
+fn binding_type(entry: &LayoutEntry) -> Option<wgpu::BindingType> {
     use wgpu::{
         BindingType, BufferBindingType, SamplerBindingType, StorageTextureAccess, TextureSampleType,
     };
 
-    Some(match *resource {
+    Some(match entry.binding.resource {
         Resource::Buffer { kind, dynamic_offset, min_size } => BindingType::Buffer {
             ty: match kind {
                 BufferKind::Uniform => BufferBindingType::Uniform,
@@ -37,12 +37,14 @@ fn binding_type(resource: &Resource) -> Option<wgpu::BindingType> {
                 BufferKind::Storage => BufferBindingType::Storage { read_only: false },
             },
             has_dynamic_offset: dynamic_offset,
-            min_binding_size: wgpu::BufferSize::new(min_size),
+            min_binding_size: wgpu::BufferSize::new(min_size).filter(|_| !entry.is_sized_late),
         },
         Resource::Texture { sample, dimension, multisampled } => BindingType::Texture {
             sample_type: match sample {
                 // wgpu refuses a multisampled texture that claims to be filterable.
-                SampleType::Float => TextureSampleType::Float { filterable: !multisampled },
+                SampleType::Float => {
+                    TextureSampleType::Float { filterable: !multisampled && !entry.is_only_loaded }
+                }
                 SampleType::UnfilterableFloat => TextureSampleType::Float { filterable: false },
                 SampleType::Depth => TextureSampleType::Depth,
                 SampleType::Sint => TextureSampleType::Sint,
@@ -85,7 +87,7 @@ fn view_dimension(dimension: Dimension) -> wgpu::TextureViewDimension {
     }
 }
 
-fn texel_format(wgsl: &str) -> Option<Format> {
+pub(super) fn texel_format(wgsl: &str) -> Option<Format> {
     Some(match wgsl {
         "r8unorm" => Format::R8Unorm,
         "r8snorm" => Format::R8Snorm,

@@ -1,16 +1,20 @@
 //! Bind group and pipeline layouts. Equal ones are made once, whichever shader or table asks.
 
 use super::fit::Fit;
-use super::{Device, formats, scope};
-use crate::Error;
+use super::formats;
+use super::handle::Device;
+use crate::error::Error;
 use crate::table::{ShaderRef, TableId};
 use drift_types::reflect::{EntryPoint, Stage};
 use drift_types::table::{GroupLayout, Key, Needs};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-/// A `vec4<u32>`.
-const ROW_BYTES: u64 = 16;
+/// The stand-in reads a `vec4<u32>`. Its layout asks for one byte more, which no WGSL type does, so
+/// it equals no layout of the program's: a later draw that finds the stand-in's group in place of
+/// its own is then refused by wgpu, and does not read the wrong bytes.
+const ROW_LEAST_BYTES: u64 = 17;
+const ROW_BYTES: u64 = ROW_LEAST_BYTES.next_multiple_of(16);
 const ROW_LABEL: &str = "the stand-in's group";
 
 /// The layouts of a pipeline's groups, by index.
@@ -111,6 +115,14 @@ impl Layouts {
         Ok(self.pipelines.entry(key).or_insert(layout).clone())
     }
 
+    /// Lets go of the pipeline layouts that are not `in_use`, and of what can be worked out again.
+    #[allow(clippy::mutable_key_type, reason = "wgpu orders its objects by identity")]
+    pub fn trim<'a>(&mut self, in_use: impl Iterator<Item = &'a wgpu::PipelineLayout>) {
+        let in_use = BTreeSet::from_iter(in_use);
+        self.pipelines.retain(|_, layout| in_use.contains(layout));
+        self.classes.clear();
+    }
+
     /// The bind group that makes a stand-in read `bits`.
     pub fn row(&mut self, bits: u32) -> Result<wgpu::BindGroup, Error> {
         if let Some(row) = self.rows.get(&bits) {
@@ -126,7 +138,7 @@ impl Layouts {
             });
             // Mapping fails only on a lost device, where nothing is drawn.
             if let Ok(mut view) = buffer.get_mapped_range_mut(..) {
-                view.copy_from_slice(&u128::from(bits).to_le_bytes());
+                view.slice(..4).copy_from_slice(&bits.to_le_bytes());
                 drop(view);
                 buffer.unmap();
             }
@@ -149,7 +161,7 @@ impl Layouts {
             ty: wgpu::BindingType::Buffer {
                 ty: wgpu::BufferBindingType::Uniform,
                 has_dynamic_offset: false,
-                min_binding_size: wgpu::BufferSize::new(ROW_BYTES),
+                min_binding_size: wgpu::BufferSize::new(ROW_LEAST_BYTES),
             },
             count: None,
         };
@@ -175,7 +187,8 @@ impl Layouts {
         subject: &str,
         create: impl FnOnce(&wgpu::Device) -> T,
     ) -> Result<T, Error> {
-        scope::catch_now(&self.device, || create(&self.device.raw))
+        self.device
+            .catch_now(|| create(&self.device.raw))
             .map_err(|cause| Error::DoesNotFit { what: subject.into(), cause })
     }
 }

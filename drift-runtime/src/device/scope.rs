@@ -1,6 +1,5 @@
 //! Turns wgpu's errors, which would otherwise panic, into values.
 
-use super::Device;
 use std::task::{Context, Poll, Waker};
 use wgpu::ErrorFilter;
 
@@ -34,11 +33,15 @@ impl<F: Future<Output = Option<String>> + wgpu::WasmNotSend> Caught for F {}
 
 /// As [`catch`], for a caller that cannot wait. A browser answers too late for that, so there the
 /// error is left to reach the console.
-pub(crate) fn catch_now<T>(device: &Device, create: impl FnOnce() -> T) -> Result<T, String> {
-    if device.backend == wgpu::Backend::BrowserWebGpu {
+pub(crate) fn catch_now<T>(
+    device: &wgpu::Device,
+    backend: wgpu::Backend,
+    create: impl FnOnce() -> T,
+) -> Result<T, String> {
+    if backend == wgpu::Backend::BrowserWebGpu {
         return Ok(create());
     }
-    let (value, mut error) = catch(&device.raw, create);
+    let (value, mut error) = catch(device, create);
     match error.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(Some(error)) => Err(error),
         Poll::Ready(None) | Poll::Pending => Ok(value),

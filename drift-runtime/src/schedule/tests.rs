@@ -1,8 +1,16 @@
 //! The scheduler, with no device. Channels decide the order of events, never sleeps.
 
-use super::*;
-use std::sync::atomic::AtomicUsize;
+use super::job::{Check, Job, Label, Priority, Task};
+use super::scheduler::Scheduler;
+use super::workers::Workers;
+use crate::error::Error;
+use crate::lock::lock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex};
+use std::task::{Poll, Wake};
+use std::time::Duration;
+use web_time::Instant;
 
 struct Work(Box<dyn FnOnce() -> Check + Send>);
 
@@ -149,7 +157,7 @@ fn dropping_the_workers_abandons_the_queue() {
     let (_, release) = occupy(&scheduler);
     (0..100).for_each(|_| scheduler.request(&job(|| ()), Priority::Frame));
     let dropping = std::thread::spawn(|| drop(workers));
-    while !lock(&scheduler.queues).closed {
+    while !scheduler.is_closed() {
         std::thread::yield_now();
     }
     drop(release);

@@ -1,7 +1,7 @@
 //! The threads that run a scheduler's jobs.
 
-use super::{Scheduler, Task};
-use crate::lock;
+use super::job::Task;
+use super::scheduler::Scheduler;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
@@ -26,7 +26,7 @@ impl<T: Task + 'static> Workers<T> {
         let spawn = |index| {
             let scheduler = scheduler.clone();
             let thread = std::thread::Builder::new().name(format!("drift-{index}"));
-            let spawned = thread.stack_size(STACK_BYTES).spawn(move || work(&scheduler));
+            let spawned = thread.stack_size(STACK_BYTES).spawn(move || scheduler.work());
             spawned.inspect_err(|error| log::warn!("cannot start a worker: {error}")).ok()
         };
         Self { scheduler: scheduler.clone(), threads: (0..count).map_while(spawn).collect() }
@@ -42,25 +42,9 @@ impl<T: Task + 'static> Workers<T> {
     }
 }
 
-#[cfg(not(target_family = "wasm"))]
-fn work<T: Task>(scheduler: &Scheduler<T>) {
-    let mut queues = lock(&scheduler.queues);
-    while !queues.closed {
-        queues = match queues.claim_next() {
-            Some(claim) => {
-                drop(queues);
-                scheduler.run(claim);
-                lock(&scheduler.queues)
-            }
-            None => scheduler.queued.wait(queues).unwrap_or_else(|poison| poison.into_inner()),
-        };
-    }
-}
-
 impl<T: Task> Drop for Workers<T> {
     fn drop(&mut self) {
-        lock(&self.scheduler.queues).closed = true;
-        self.scheduler.queued.notify_all();
+        self.scheduler.close();
         for thread in self.threads.drain(..) {
             // A future that a worker wakes can drop the compiler on that worker.
             if thread.thread().id() != std::thread::current().id() {

@@ -1,7 +1,7 @@
 //! Instance records that keep their slots.
 
-use super::{Mirror, Upload};
-use crate::Error;
+use super::mirror::{Mirror, Upload};
+use crate::error::Error;
 use drift_types::Vertex;
 use std::collections::BTreeSet;
 use std::marker::PhantomData;

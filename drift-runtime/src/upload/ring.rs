@@ -1,7 +1,7 @@
 //! Uniform records that are bound at dynamic offsets.
 
-use super::{Mirror, Upload};
-use crate::Error;
+use super::mirror::{Mirror, Upload};
+use crate::error::Error;
 use drift_types::GpuType;
 use std::marker::PhantomData;
 
@@ -25,7 +25,9 @@ pub struct UniformRing<T> {
 pub struct Mark(usize);
 
 impl<T: GpuType> UniformRing<T> {
-    const BINDING_SIZE: usize = T::SIZE.next_multiple_of(BINDING_ALIGN);
+    /// A binding cannot be empty, though an array of no elements is.
+    const BINDING_SIZE: usize =
+        if T::SIZE == 0 { BINDING_ALIGN } else { T::SIZE.next_multiple_of(BINDING_ALIGN) };
 
     /// An empty ring. It does not compile if `T` ends in a runtime-sized array.
     pub fn new(device: &wgpu::Device) -> Self {

@@ -12,6 +12,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// What `wgpu::Features` and `wgpu::DownlevelFlags` a browser's WebGPU can have.
 const WEBGPU_FLAGS: &[&str] = &[
+    "BGRA8UNORM_STORAGE",
+    "BUFFER_BINDINGS_NOT_16_BYTE_ALIGNED",
     "CLIP_DISTANCES",
     "COMPUTE_SHADERS",
     "CUBE_ARRAY_TEXTURES",
@@ -28,31 +30,54 @@ const WEBGPU_FLAGS: &[&str] = &[
 /// Something that a target has too little of.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Lack {
-    Flag(String),
+    /// A flag's name, and what needs it.
+    Flag(String, String),
     Limit(Limit),
+    /// A rule that no flag or limit states, in words.
+    Rule(String),
 }
 
 impl Lack {
-    /// A lack that would make this one go without saying.
-    fn broader(&self) -> Option<Self> {
+    /// Whether the two are one lack, whichever binding shows it.
+    fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Flag(ours, _), Self::Flag(theirs, _)) => ours == theirs,
+            (Self::Rule(_), Self::Rule(_)) => true,
+            _ => self == other,
+        }
+    }
+
+    /// Whether `other` makes this lack go without saying.
+    fn follows_from(&self, other: &Self) -> bool {
         use Limit::*;
 
+        let lacks = |limit| *other == Self::Limit(limit);
         match self {
             Self::Limit(
                 WorkgroupStorage | WorkgroupInvocations | WorkgroupSizeX | WorkgroupSizeY
                 | WorkgroupSizeZ,
-            ) => Some(Self::Flag("COMPUTE_SHADERS".into())),
+            ) => matches!(other, Self::Flag(flag, _) if flag == "COMPUTE_SHADERS"),
             Self::Limit(
                 VertexStorageBuffers
                 | FragmentStorageBuffers
                 | StorageBufferSize
                 | DynamicStorageBuffers,
-            ) => Some(Self::Limit(StorageBuffers)),
-            Self::Limit(VertexStorageTextures | FragmentStorageTextures) => {
-                Some(Self::Limit(StorageTextures))
+            ) => lacks(StorageBuffers),
+            Self::Limit(VertexStorageTextures | FragmentStorageTextures) => lacks(StorageTextures),
+            Self::Limit(BindingArraySamplers | BindingArrayAccelerationStructures) => {
+                lacks(BindingArrayElements)
             }
-            Self::Flag(flag) if flag.ends_with("_STORAGE") => Some(Self::Limit(StorageBuffers)),
-            _ => None,
+            Self::Limit(BuffersAndAccelerationStructures) => {
+                lacks(StorageBuffers) || lacks(UniformBuffers)
+            }
+            Self::Flag(_, who) if who.contains("texture_storage_") => lacks(StorageTextures),
+            Self::Flag(flag, _) if flag.ends_with("_STORAGE") || flag.ends_with("_ALIGNED") => {
+                lacks(StorageBuffers)
+            }
+            Self::Rule(_) => {
+                lacks(SampledTextures) || lacks(Samplers) || lacks(BindingArrayElements)
+            }
+            _ => false,
         }
     }
 }
@@ -81,13 +106,14 @@ impl Target {
         let has = |flag: &str| {
             self == Self::Native || self == Self::WebGpu && WEBGPU_FLAGS.contains(&flag)
         };
-        let flags =
-            needs.flags().filter(|flag| !has(flag)).map(|flag| (Lack::Flag(flag.into()), 1));
+        let flags = needs.flags().filter(|flag| !has(flag));
+        let flags = flags.map(|flag| Lack::Flag(flag.into(), needs.who_needs(flag).into()));
+        let on_gl = needs.conflicts_on_gl().filter(|_| self == Self::WebGl2);
+        let rules = needs.conflicts().map(str::to_owned).chain(on_gl).map(Lack::Rule);
         let limits = needs.iter().filter(|&(limit, need)| need > self.allows(limit));
-        let all: Lacks =
-            flags.chain(limits.map(|(limit, need)| (Lack::Limit(limit), need))).collect();
-        let is_news =
-            |lack: &Lack| lack.broader().is_none_or(|broader| !all.contains_key(&broader));
+        let limits = limits.map(|(limit, need)| (Lack::Limit(limit), need));
+        let all: Lacks = flags.chain(rules).map(|lack| (lack, 1)).chain(limits).collect();
+        let is_news = |lack: &Lack| !all.keys().any(|other| lack.follows_from(other));
         all.iter()
             .filter(|(lack, _)| is_news(lack))
             .map(|(lack, need)| (lack.clone(), *need))
@@ -96,7 +122,8 @@ impl Target {
 
     fn words(self, lack: &Lack, need: u64) -> String {
         match lack {
-            Lack::Flag(flag) => format!("it needs `{flag}`, which that lacks"),
+            Lack::Flag(flag, who) => format!("{who} needs `{flag}`, which that lacks"),
+            Lack::Rule(words) => words.clone(),
             Lack::Limit(limit) => {
                 format!("`{}` is {} there, and it needs {need}", limit.name(), self.allows(*limit))
             }
@@ -160,6 +187,12 @@ impl ShaderChecks<'_> {
                 spec.name.span,
                 format!("`{name}` does not fit {}: {words}", target.name()),
             );
+            let fault = match lack {
+                Lack::Flag(flag, _) if flag.ends_with("_ALIGNED") => {
+                    fault.help("pad its type; a record takes `#[gpu(align = 16)]`")
+                }
+                _ => fault,
+            };
             let lacking = stranded.clone().filter(|(_, lacks)| lacks.contains_key(lack));
             self.report.errors.add(&fault, *index, lacking.map(|(composed, _)| composed.index));
         }
@@ -189,8 +222,8 @@ impl ShaderChecks<'_> {
                 needs.cover_layouts(&layouts, shader.stand_in_group.is_some());
             }
         }
-        let lacks =
-            target.lacks(&needs).into_iter().filter(|(lack, _)| !reported.contains_key(lack));
+        let is_news = |lack: &Lack| !reported.keys().any(|other| lack.is_like(other));
+        let lacks = target.lacks(&needs).into_iter().filter(|(lack, _)| is_news(lack));
         self.report.errors.extend(lacks.map(|(lack, need)| {
             let (name, words) = (&spec.name.value, target.words(&lack, need));
             let message = format!(

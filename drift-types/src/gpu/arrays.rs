@@ -1,7 +1,7 @@
 //! Fixed and runtime-sized arrays.
 
-use super::{BytesError, GpuType, PIECE};
-use crate::layout::Type;
+use super::value::{BytesError, GpuType, PIECE};
+use crate::layout::types::Type;
 
 /// Fills `out` with `values`, and with zeroes after them.
 #[inline]
@@ -10,6 +10,8 @@ fn encode_elements<T: GpuType>(values: &[T], out: &mut [u8]) {
     let (elements, rest) = out.split_at_mut(values.len() * stride);
     match T::__dense_bytes(values) {
         Some(bytes) => elements.copy_from_slice(bytes),
+        // Arrays of no elements take no bytes, and a slice has no chunks of that size.
+        None if stride == 0 => {}
         None => {
             for (value, slot) in values.iter().zip(elements.chunks_exact_mut(stride)) {
                 let (bytes, padding) = slot.split_at_mut(T::SIZE);
@@ -59,7 +61,7 @@ impl<T: GpuType> GpuType for [T] {
 
     fn write_with(&self, mut write: impl FnMut(usize, &[u8])) {
         let stride = Self::SIZE;
-        if self.is_empty() || stride > PIECE {
+        if self.is_empty() || !(1..=PIECE).contains(&stride) {
             return write(0, &self.to_bytes());
         }
         if let Some(bytes) = T::__dense_bytes(self) {
@@ -97,6 +99,9 @@ macro_rules! owned_slices {
             }
 
             fn decode(bytes: &[u8]) -> Result<Self, BytesError> {
+                if Self::SIZE == 0 {
+                    return Ok(Self::default());
+                }
                 bytes.chunks_exact(Self::SIZE).map(T::decode).collect()
             }
         }

@@ -1,8 +1,8 @@
 //! glam's types. They are written by component, never by their memory, whose size and alignment
 //! change with glam's `scalar-math` feature and whose spare lanes hold anything.
 
-use super::{BytesError, GpuType};
-use crate::layout::Type;
+use super::value::{BytesError, GpuType};
+use crate::layout::types::Type;
 use glam::{
     Affine2, Affine3, Affine3A, BVec2, BVec3, BVec4, IVec2, IVec3, IVec4, Mat2, Mat3, Mat3A, Mat4,
     Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4,

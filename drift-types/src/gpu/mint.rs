@@ -1,7 +1,7 @@
 //! mint's types, through which most maths libraries convert.
 
-use super::{BytesError, GpuType};
-use crate::layout::Type;
+use super::value::{BytesError, GpuType};
+use crate::layout::types::Type;
 use crate::vertex::{VertexFormat, VertexType};
 use half::f16;
 use mint::{

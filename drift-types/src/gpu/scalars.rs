@@ -1,7 +1,7 @@
 //! Scalars and atomics.
 
-use super::{BytesError, GpuType};
-use crate::layout::Type;
+use super::value::{BytesError, GpuType};
+use crate::layout::types::Type;
 use half::f16;
 use std::sync::atomic::{AtomicI32, AtomicU32, Ordering};
 

@@ -1,7 +1,7 @@
 //! Compares a Rust type with the reflected layout of a hand-written WGSL struct.
 
-use super::message::{Message, fault, same};
-use super::{Field, Kind, Type};
+use super::message::{Message, fault};
+use super::types::{Field, Kind, Type, same};
 
 /// The first difference between a Rust type and a WGSL struct, if there is one.
 pub const fn compare(rust_name: &str, rust: &Type, wgsl: &Type) -> Option<Message> {

@@ -1,6 +1,6 @@
 //! Text that is put together during constant evaluation, where `format!` cannot be used.
 
-use super::{Kind, Type};
+use super::types::{Kind, Type};
 
 const CAPACITY: usize = 768;
 
@@ -84,16 +84,4 @@ impl Message {
             }
         }
     }
-}
-
-/// `==` for constant evaluation.
-pub(crate) const fn same(a: &str, b: &str) -> bool {
-    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
-    while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b) {
-        if *x != *y {
-            return false;
-        }
-        (a, b) = (a_rest, b_rest);
-    }
-    a.is_empty() && b.is_empty()
 }

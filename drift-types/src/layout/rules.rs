@@ -2,7 +2,14 @@
 //! derives. Each gives the fault with its cure, and leaves naming the field to its caller.
 
 use super::message::{Message, fault};
-use super::{Field, Kind, Type};
+use super::types::{Field, Kind, Type};
+
+impl Type {
+    /// Whether it keeps the rules of the uniform address space, on every backend.
+    pub const fn fits_uniform(&self) -> bool {
+        uniform_type(self).is_none()
+    }
+}
 
 /// Checks that a type can be a member of a struct.
 pub const fn member(ty: &Type, is_last: bool) -> Option<Message> {
@@ -71,7 +78,7 @@ pub const fn uniform_field(fields: &[Field], index: usize) -> Option<Message> {
     None
 }
 
-pub(super) const fn uniform_type(ty: &Type) -> Option<Message> {
+const fn uniform_type(ty: &Type) -> Option<Message> {
     match ty.kind {
         Kind::Plain(wgsl) => match wgsl.as_bytes() {
             [b'a', b't', b'o', b'm', ..] => {

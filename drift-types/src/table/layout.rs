@@ -1,7 +1,8 @@
 //! Bind group layouts, as unions over the variants that can share them.
 
-use super::{Entry, Feature, FeatureSet, Group, Key, NamedGroup, Shader, Table};
-use crate::reflect::{Binding, EntryPoint, Resource, Stages};
+use super::contents::{Entry, Group, NamedGroup, Shader, Table};
+use super::features::{Feature, FeatureSet, Key};
+use crate::reflect::{Binding, EntryPoint, Resource, SampleType, SamplerKind, Stage, Stages};
 use std::collections::BTreeMap;
 
 /// The layout of one bind group.
@@ -19,6 +20,21 @@ pub struct LayoutEntry {
     pub binding: Binding,
     /// The stages that can see it.
     pub visibility: Stages,
+    /// Whether no entry point has both this texture and a sampler that filters, so that the slot can
+    /// take any float format. Never in a named group, whose layout must not depend on its users.
+    pub is_only_loaded: bool,
+    /// Whether entry points need this buffer at different sizes, so that the layout should state
+    /// none, and leave wgpu to check the size at each draw or dispatch.
+    pub is_sized_late: bool,
+}
+
+/// Keeps apart more of a shader's layouts than its manifest does, to learn what that would give.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Separation {
+    /// The bits of further features that split every group.
+    pub split: Key,
+    /// Whether to give each entry point a layout of its own.
+    pub per_entry: bool,
 }
 
 /// Two bindings that want one slot of a layout, and differ in type.
@@ -30,6 +46,15 @@ pub struct LayoutEntry {
 pub struct LayoutConflict(pub Box<[Binding; 2]>);
 
 impl Binding {
+    /// The fewest bytes that may be bound to a buffer, and 0 for any other resource.
+    #[doc(hidden)]
+    pub fn min_size(&self) -> u64 {
+        match self.resource {
+            Resource::Buffer { min_size, .. } => min_size,
+            _ => 0,
+        }
+    }
+
     /// Whether one slot of a layout can serve both bindings.
     #[doc(hidden)]
     pub fn can_share_slot(&self, other: &Self) -> bool {
@@ -54,6 +79,8 @@ impl GroupLayout {
             let entry = slots.entry(binding.binding).or_insert_with(|| LayoutEntry {
                 binding: binding.clone(),
                 visibility: Stages::default(),
+                is_only_loaded: false,
+                is_sized_late: false,
             });
             if !entry.binding.can_share_slot(binding) {
                 return Err(LayoutConflict(Box::new([entry.binding.clone(), binding.clone()])));
@@ -120,30 +147,72 @@ impl Table {
         ceiling: &dyn Fn(&Feature) -> u32,
         in_pipeline: &dyn Fn(&EntryPoint) -> bool,
     ) -> Result<Vec<GroupLayout>, LayoutConflict> {
+        self.layouts_apart(shader, key, ceiling, in_pipeline, Separation::default())
+    }
+
+    /// As [`Self::layouts`], had the manifest asked for `apart` as well.
+    pub fn layouts_apart(
+        &self,
+        shader: &Shader,
+        key: Key,
+        ceiling: &dyn Fn(&Feature) -> u32,
+        in_pipeline: &dyn Fn(&EntryPoint) -> bool,
+        apart: Separation,
+    ) -> Result<Vec<GroupLayout>, LayoutConflict> {
+        let per_entry = shader.layout_per_entry || apart.per_entry;
         let layout = |(index, group): (u32, &Group)| match *group {
             Group::Named(named) => self.named_layout(&self.groups[named as usize], ceiling),
             Group::Own { .. } => {
-                let split = shader.split_mask(index);
-                let shares = |other| (other ^ key) & split == 0;
+                let split = shader.split_mask(index) | apart.split;
                 let entries = entries_where(shader, |other| {
-                    shares(other) && shader.features.fits(other, ceiling)
+                    (other ^ key) & split == 0 && shader.features.fits(other, ceiling)
                 });
-                let mut used = BTreeMap::<u32, Stages>::new();
-                for entry in entries {
-                    let entry_point = self.entry_point(entry);
-                    if shader.layout_per_entry && !in_pipeline(entry_point) {
-                        continue;
-                    }
-                    for &binding in &entry.bindings {
-                        let stages = used.entry(binding).or_default();
-                        *stages = stages.with(entry_point.stage);
-                    }
-                }
-                let used = used.into_iter().map(|(b, stages)| (&self.bindings[b as usize], stages));
-                GroupLayout::union(used.filter(|(binding, _)| binding.group == index))
+                let entries = entries.filter(|e| !per_entry || in_pipeline(self.entry_point(e)));
+                self.own_layout(index, entries)
             }
         };
         (0..).zip(&shader.groups).map(layout).collect()
+    }
+
+    /// The layout of group `index` that serves all of `entries`, and is no stricter than they need.
+    fn own_layout<'a>(
+        &self,
+        index: u32,
+        entries: impl Iterator<Item = &'a Entry>,
+    ) -> Result<GroupLayout, LayoutConflict> {
+        #[derive(Default)]
+        struct Uses<'a> {
+            may_be_filtered: bool,
+            sizes: BTreeMap<(Stage, &'a str), u64>,
+        }
+
+        let (mut stages, mut slots) =
+            (BTreeMap::<u32, Stages>::new(), BTreeMap::<u32, Uses>::new());
+        for entry in entries {
+            let EntryPoint { name, stage, .. } = self.entry_point(entry);
+            let bindings = || entry.bindings.iter().map(|&at| (at, &self.bindings[at as usize]));
+            let filters =
+                bindings().any(|(_, b)| b.resource == Resource::Sampler(SamplerKind::Filtering));
+            for (at, binding) in bindings().filter(|(_, binding)| binding.group == index) {
+                let stages = stages.entry(at).or_default();
+                *stages = stages.with(*stage);
+                let uses = slots.entry(binding.binding).or_default();
+                uses.may_be_filtered |= filters;
+                let size = uses.sizes.entry((*stage, name)).or_default();
+                *size = binding.min_size().max(*size);
+            }
+        }
+        let used = stages.into_iter().map(|(at, stages)| (&self.bindings[at as usize], stages));
+        let mut layout = GroupLayout::union(used)?;
+        for (slot, uses) in layout.entries.iter_mut().zip(slots.values()) {
+            let is_float = matches!(
+                slot.binding.resource,
+                Resource::Texture { sample: SampleType::Float, .. }
+            );
+            slot.is_only_loaded = is_float && !uses.may_be_filtered;
+            slot.is_sized_late = uses.sizes.values().any(|&size| size < slot.binding.min_size());
+        }
+        Ok(layout)
     }
 }
 

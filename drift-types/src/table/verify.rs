@@ -1,6 +1,7 @@
 //! Checks every index of a decoded table once, so that its readers can index without fear.
 
-use super::{Condition, FeatureSet, Group, Key, Programs, Shader, Table};
+use super::contents::{Group, Programs, Shader, Table};
+use super::features::{Condition, FeatureSet, Key};
 
 type Verdict = Result<(), &'static str>;
 

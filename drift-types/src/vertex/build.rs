@@ -1,7 +1,8 @@
 //! Lays out and checks a vertex record during constant evaluation, for the derive.
 
-use super::{Attribute, StepMode, VertexFormat, VertexLayout};
 use crate::layout::message::{Message, fault};
+use crate::layout::vertex::{Attribute, StepMode, VertexLayout};
+use crate::layout::vertex_format::VertexFormat;
 use crate::layout::{Item, Type};
 
 /// A field, which may take several locations.

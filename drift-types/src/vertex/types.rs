@@ -1,7 +1,7 @@
 //! The Rust types that have a vertex format.
 
-use super::VertexFormat::{self, *};
-use super::VertexType;
+use super::traits::VertexType;
+use crate::layout::vertex_format::VertexFormat::{self, *};
 use glam::{
     Affine2, Affine3, Affine3A, I8Vec2, I8Vec4, I16Vec2, I16Vec4, IVec2, IVec3, IVec4, Mat2, Mat3,
     Mat3A, Mat4, Quat, U8Vec2, U8Vec4, U16Vec2, U16Vec4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A,

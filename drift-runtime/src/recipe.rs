@@ -1,10 +1,10 @@
 //! Compiling one pipeline: the only slow work in the crate.
 
-use super::vertex::VertexBuffer;
-use crate::device::{Device, scope};
+use crate::device::{Device, scope, threads};
 use crate::schedule::{Check, Task};
 use crate::state::FixedFunction;
 use crate::table::ShaderRef;
+use crate::vertex::VertexBuffer;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
@@ -57,6 +57,12 @@ pub(crate) struct Plan {
     pub fixed: Option<FixedFunction>,
 }
 
+impl Plan {
+    fn stages(&self) -> impl Iterator<Item = &StagePlan> {
+        std::iter::once(&self.first).chain(&self.fragment)
+    }
+}
+
 /// A plan, and the device to carry it out on.
 pub(crate) struct Recipe {
     pub device: Arc<Device>,
@@ -68,9 +74,13 @@ impl Task for Recipe {
     type Output = Pipeline;
 
     fn run(self) -> (Pipeline, Check) {
-        let (pipeline, error) = scope::catch(&self.device.raw, || self.create());
-        let stages = [Some(&self.plan.first), self.plan.fragment.as_ref()].into_iter().flatten();
-        let mut modules: Vec<_> = stages.filter_map(|s| s.module.parsed.get().cloned()).collect();
+        let (pipeline, error) = scope::catch(&self.device.raw, || {
+            // Parsing needs no turn.
+            self.plan.stages().for_each(|stage| _ = self.module(stage));
+            threads::in_turn(self.device.backend, || self.create())
+        });
+        let mut modules: Vec<_> =
+            self.plan.stages().filter_map(|s| s.module.parsed.get().cloned()).collect();
         modules.dedup();
         let check = async move {
             let Some(mut cause) = error.await else { return Ok(()) };

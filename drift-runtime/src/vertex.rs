@@ -35,6 +35,11 @@ impl VertexBuffer {
         }
     }
 
+    #[cfg(feature = "hot-reload")]
+    pub(crate) fn supplies(&self, location: u32) -> bool {
+        self.attributes.iter().any(|attribute| attribute.shader_location == location)
+    }
+
     /// The same in wgpu's words.
     pub fn layout(&self) -> wgpu::VertexBufferLayout<'_> {
         let Self { stride, step_mode, ref attributes } = *self;
@@ -50,7 +55,7 @@ impl From<wgpu::VertexBufferLayout<'_>> for VertexBuffer {
 }
 
 /// `buffers` with only the attributes that `inputs` read, and `None` for a buffer with none left.
-pub(super) fn select(
+pub(crate) fn select(
     buffers: &[VertexBuffer],
     inputs: &[Location],
 ) -> Result<Vec<Option<VertexBuffer>>, String> {

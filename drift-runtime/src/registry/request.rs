@@ -1,13 +1,13 @@
 //! Checks a key and a state against a variant's reflection, before anything is compiled.
 
-use super::vertex::{self, VertexBuffer};
-use crate::Error;
-use crate::error::list;
+use crate::error::{Error, list};
 use crate::schedule::Label;
 use crate::state::State;
 use crate::table::{ShaderRef, constant_name};
+use crate::vertex::{self, VertexBuffer};
 use drift_types::reflect::{EntryPoint, Stage};
-use drift_types::table::{Key, Program};
+use drift_types::table::{Entry, Key, Needs, Program};
+use std::collections::BTreeSet;
 
 /// A variant or a stand-in, in a state.
 pub(crate) struct Request<'a> {
@@ -23,6 +23,8 @@ pub(crate) struct Request<'a> {
 pub(crate) struct Chosen<'a> {
     pub text: u32,
     pub entry: &'a EntryPoint,
+    /// The same, with the bindings that it uses.
+    pub uses: &'a Entry,
 }
 
 /// The stages of a pipeline.
@@ -34,7 +36,18 @@ pub(crate) struct Stages<'a> {
 
 impl<'a> Stages<'a> {
     pub fn entries(&self) -> Vec<&'a EntryPoint> {
-        [Some(self.first), self.fragment].into_iter().flatten().map(|stage| stage.entry).collect()
+        self.iter().map(|stage| stage.entry).collect()
+    }
+
+    /// What they ask of a device, besides their layout.
+    pub fn needs(&self, shader: &ShaderRef) -> Needs {
+        let mut needs = Needs::default();
+        self.iter().for_each(|s| needs.cover_stage(shader.table(), shader, s.text, s.uses));
+        needs
+    }
+
+    fn iter(&self) -> impl Iterator<Item = Chosen<'a>> {
+        std::iter::once(self.first).chain(self.fragment)
     }
 }
 
@@ -97,11 +110,7 @@ impl<'a> Request<'a> {
         }
         let shader = self.shader;
         let is_feature = |name: &str| shader.features.feature(name).is_some_and(|f| f.is_override);
-        let declared = shader.interfaces.iter().flat_map(|interface| &interface.overrides);
-        let known: std::collections::BTreeSet<_> = declared
-            .map(|&index| shader.table().overrides[index as usize].name.as_str())
-            .filter(|name| !is_feature(name))
-            .collect();
+        let known = BTreeSet::from_iter(shader.plain_overrides().map(|o| o.name.as_str()));
         for (name, &bits) in &self.state.overrides {
             let cause = if is_feature(name) {
                 format!("`{name}` is a feature: set it in the key")
@@ -124,17 +133,20 @@ impl<'a> Request<'a> {
         text: u32,
         name: Option<&str>,
     ) -> Result<Option<Chosen<'a>>, Error> {
-        let entries = self.shader.entries_of(text).map(|e| self.shader.table().entry_point(e));
-        let entries: Vec<_> = entries.filter(|entry| entry.stage == stage).collect();
-        let known = || list(entries.iter().map(|entry| &entry.name));
+        let chosen = |uses| Chosen { text, entry: self.shader.table().entry_point(uses), uses };
+        let entries = self.shader.entries_of(text).map(chosen);
+        let entries: Vec<_> = entries.filter(|chosen| chosen.entry.stage == stage).collect();
+        let known = || list(entries.iter().map(|chosen| &chosen.entry.name));
         let entry = match (name, &entries[..]) {
             (None, []) => return Ok(None),
             (None, [only]) => Ok(only),
             (None, _) => Err(format!("choose one of its {stage} entry points: {}", known())),
-            (Some(name), _) => entries.iter().find(|entry| entry.name == name).ok_or_else(|| {
-                format!("it has no {stage} entry point `{name}`; it has: {}", known())
-            }),
+            (Some(name), _) => {
+                entries.iter().find(|chosen| chosen.entry.name == name).ok_or_else(|| {
+                    format!("it has no {stage} entry point `{name}`; it has: {}", known())
+                })
+            }
         };
-        entry.map(|&entry| Some(Chosen { text, entry })).map_err(|cause| self.unsuited(cause))
+        entry.map(|&chosen| Some(chosen)).map_err(|cause| self.unsuited(cause))
     }
 }

@@ -1,6 +1,6 @@
 //! A map from keys that only grows, so that reading it takes no lock.
 
-use crate::lock;
+use crate::lock::lock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -52,6 +52,11 @@ impl<V> OnceMap<V> {
             self.current.store(level, Ordering::Release);
         }
         place(self.level(level), key, Arc::new(value))
+    }
+
+    #[cfg(feature = "hot-reload")]
+    pub fn len(&self) -> usize {
+        *lock(&self.len)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u128, &V)> {

@@ -1,46 +1,27 @@
 //! What one compiler has made, kept so that nothing is made twice.
 
-use super::once_map::OnceMap;
-use super::pick::Row;
-use super::recipe::{Module, Plan, Recipe, StagePlan};
-use super::request::{Chosen, Request, Stages};
-use crate::Error;
+mod family;
+mod once_map;
+mod request;
+
+pub(crate) use family::{Entry, Family, StandIn, Version};
+
 use crate::device::Device;
 use crate::device::fit::Fit;
 use crate::device::layouts::{GroupLayouts, Layouts};
+use crate::error::Error;
+use crate::pick::Row;
+use crate::recipe::{Module, Plan, Recipe, StagePlan};
 use crate::schedule::Job;
+use crate::sharing::Share;
 use crate::state::State;
 use crate::table::{Contents, ShaderRef, TableId};
+use crate::vertex::VertexBuffer;
 use drift_types::reflect::EntryPoint;
-use drift_types::table::{GroupLayout, Key, Needs};
-use std::collections::HashMap;
-use std::sync::atomic::AtomicBool;
+use drift_types::table::{GroupLayout, Key};
+use request::{Chosen, Request, Stages};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
-
-/// One shader in one state.
-pub(crate) struct Family {
-    /// The shader as the program was compiled against it, whatever has been reloaded since.
-    pub shader: Result<ShaderRef, Error>,
-    pub state: State,
-    pub entries: OnceMap<Entry>,
-}
-
-/// The pipelines that can serve one key.
-pub(crate) struct Entry {
-    pub variant: Arc<Job<Recipe>>,
-    pub stand_in: Option<StandIn>,
-    /// Whether a draw has asked for the key, as opposed to a warm-up.
-    pub used: AtomicBool,
-    /// What a reload replaced this with.
-    #[cfg(feature = "hot-reload")]
-    pub newer: OnceLock<Box<Entry>>,
-}
-
-pub(crate) struct StandIn {
-    pub job: Arc<Job<Recipe>>,
-    /// `None` when the shader supplies the bits.
-    pub row: Option<Row>,
-}
 
 pub(crate) struct Registry {
     pub device: Arc<Device>,
@@ -51,13 +32,25 @@ pub(crate) struct Registry {
     pub replacements: HashMap<TableId, Arc<Contents>>,
     pub modules: HashMap<u64, Arc<Module>>,
     jobs: HashMap<Arc<Plan>, Arc<Job<Recipe>>>,
+    /// The shader, state and key of each draw whose family has been freed.
+    freed_draws: BTreeSet<[String; 3]>,
+}
+
+/// What a request is checked for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// A variant whose error the program sees, and which is worth the search for a cure.
+    Variant,
+    /// A stand-in that has a group of its own.
+    StandInWithRow,
+    Other,
 }
 
 /// A request that has passed every check.
 struct Checked<'a> {
     stages: Stages<'a>,
     groups: GroupLayouts,
-    vertex_buffers: Vec<Option<super::vertex::VertexBuffer>>,
+    vertex_buffers: Vec<Option<VertexBuffer>>,
 }
 
 impl Registry {
@@ -70,22 +63,41 @@ impl Registry {
             replacements: HashMap::new(),
             modules: HashMap::new(),
             jobs: HashMap::new(),
+            freed_draws: BTreeSet::new(),
         }
     }
 
     pub fn family(&mut self, shader: Result<ShaderRef, Error>, state: State) -> Arc<Family> {
-        let new = |shader, state| Arc::new(Family { shader, state, entries: OnceMap::new() });
-        let Ok(shader) = shader else { return new(shader, state) };
+        let Ok(shader) = shader else { return Family::new(shader, state) };
         self.fit.add([&shader.contents]);
         let family = self.families.entry((shader.id(), state));
-        family.or_insert_with_key(|(_, state)| new(Ok(shader), state.clone())).clone()
+        family.or_insert_with_key(|(_, state)| Family::new(Ok(shader), state.clone())).clone()
+    }
+
+    /// Lets go of all that nothing else holds, and returns how many compiled pipelines that freed.
+    pub fn trim(&mut self) -> usize {
+        // Only this registry hands out what it alone holds, so no count can rise meanwhile.
+        for (_, family) in self.families.extract_if(|_, family| Arc::strong_count(family) == 1) {
+            self.freed_draws.extend(family.draws());
+        }
+        let jobs = self.jobs.extract_if(|_, job| Arc::strong_count(job) == 1);
+        let freed = jobs.filter(|(_, job)| job.ready().is_some()).count();
+        self.modules.retain(|_, module| Arc::strong_count(module) > 1);
+        self.layouts.trim(self.jobs.keys().map(|plan| &plan.layout));
+        freed
+    }
+
+    /// The shader, state and key of everything that a draw has asked for.
+    pub fn draws(&self) -> impl Iterator<Item = [String; 3]> {
+        let held = self.families.values().flat_map(|family| family.draws());
+        held.chain(self.freed_draws.iter().cloned())
     }
 
     /// Finds or makes the jobs for `key`, without queueing them.
-    pub fn entry(&mut self, family: &Family, key: Key) -> Result<Entry, Error> {
+    pub fn version(&mut self, family: &Family, key: Key) -> Result<Version, Error> {
         let (original, shader) = self.shaders(family)?;
         let request = self.request(original, &shader, &family.state, key)?;
-        let checked = self.check(original, &request, false)?;
+        let checked = self.check(original, &request, Purpose::Variant)?;
         let variant = self.job(&request, checked, false)?;
 
         // A reload that moves the stand-in's group would put it on top of one of the old layouts.
@@ -95,29 +107,34 @@ impl Registry {
             let stand_in = self.stand_in(original, &Request { program, ..request });
             stand_in.inspect_err(|error| log::warn!("there is no stand-in: {error}")).ok()
         });
-        Ok(Entry {
-            variant,
-            stand_in,
-            used: AtomicBool::new(false),
-            #[cfg(feature = "hot-reload")]
-            newer: OnceLock::new(),
-        })
+        Ok(Version { variant, stand_in, is_outdated: false })
     }
 
-    /// Whether [`Self::entry`] would take `key` as it is.
+    /// Whether [`Self::version`] would take `key` as it is.
     pub fn accepts(&mut self, family: &Family, key: Key) -> bool {
         self.shaders(family).is_ok_and(|(original, shader)| {
             self.request(original, &shader, &family.state, key).is_ok_and(|request| {
-                request.key == key && self.check(original, &request, false).is_ok()
+                request.key == key && self.check(original, &request, Purpose::Other).is_ok()
             })
         })
     }
 
-    /// The layouts of `key`'s groups, by index.
-    pub fn groups(&mut self, family: &Family, key: Key) -> Result<GroupLayouts, Error> {
+    /// The layouts of `key`'s groups by index, and its pipeline's part in them.
+    pub fn groups(&mut self, family: &Family, key: Key) -> Result<(GroupLayouts, Share), Error> {
         let (original, shader) = self.shaders(family)?;
         let request = self.request(original, &shader, &family.state, key)?;
-        self.layouts.of_shader(&self.fit, original, request.key, &request.stages()?.entries())
+        let entries = request.stages()?.entries();
+        let groups = self.layouts.of_shader(&self.fit, original, request.key, &entries)?;
+        Ok((groups, self.share(original, request.key, &entries)))
+    }
+
+    fn share(&self, shader: &ShaderRef, key: Key, entries: &[&EntryPoint]) -> Share {
+        Share {
+            shader: shader.clone(),
+            key,
+            entries: entries.iter().map(|entry| (entry.stage, entry.name.clone())).collect(),
+            ceiling: Box::new(self.fit.ceilings_of(shader)),
+        }
     }
 
     /// The shader that decides a family's layouts, and the one that holds its texts. They differ
@@ -144,7 +161,7 @@ impl Registry {
         &mut self,
         original: &ShaderRef,
         request: &Request<'a>,
-        with_row: bool,
+        purpose: Purpose,
     ) -> Result<Checked<'a>, Error> {
         // Against the original, so that an edit which stops reading an override can be reloaded.
         Request { shader: original, ..*request }.check_overrides()?;
@@ -160,18 +177,26 @@ impl Registry {
                 let cause = format!("it has a layout for group {last}; the device has {limit}");
                 return Err(request.unsuited(cause));
             }
-            if with_row && last as usize >= groups.len() {
+            if purpose == Purpose::StandInWithRow && last as usize >= groups.len() {
                 return Err(request.unsuited(format!("its layout for group {last} is in the way")));
             }
         }
-        let made_here = (0..).zip(groups.iter()).map(|(index, group)| match own.get(&index) {
-            Some(_) => GroupLayout::default(),
-            None => group.clone(),
-        });
-        let mut needs = Needs::of_layouts(&Vec::from_iter(made_here), with_row);
-        entries.iter().for_each(|entry| needs.cover_entry_point(entry));
-        if let Some(cause) = self.device.capabilities.shortfall(&needs) {
-            let cause = cause + self.fit.advice(original.id());
+        let of_stages = stages.needs(request.shader);
+        let shortfall = |groups: &[GroupLayout]| {
+            let made_here = (0..).zip(groups).map(|(index, group)| match own.get(&index) {
+                Some(_) => GroupLayout::default(),
+                None => group.clone(),
+            });
+            let mut needs = of_stages.clone();
+            needs.cover_layouts(&Vec::from_iter(made_here), purpose == Purpose::StandInWithRow);
+            self.device.capabilities.shortfall(&needs)
+        };
+        if let Some(mut cause) = shortfall(&groups) {
+            cause += self.fit.advice(original.id());
+            if purpose == Purpose::Variant {
+                let share = self.share(original, request.key, &entries);
+                cause += &share.cure(None, |groups| shortfall(groups).is_none());
+            }
             return Err(Error::DoesNotFit { what: request.subject(), cause });
         }
         Ok(Checked { stages, groups, vertex_buffers })
@@ -179,7 +204,8 @@ impl Registry {
 
     fn stand_in(&mut self, original: &ShaderRef, request: &Request<'_>) -> Result<StandIn, Error> {
         let group = request.shader.stand_in_group;
-        let checked = self.check(original, request, group.is_some())?;
+        let purpose = if group.is_some() { Purpose::StandInWithRow } else { Purpose::Other };
+        let checked = self.check(original, request, purpose)?;
         let bits = request.shader.features.dynamic_bits(request.key);
         let row = match group {
             Some(group) => Some(Row { group, bind_group: self.layouts.row(bits)? }),
@@ -220,7 +246,11 @@ impl Registry {
         Ok(job.clone())
     }
 
-    fn stage(&mut self, request: &Request<'_>, Chosen { text, entry }: Chosen<'_>) -> StagePlan {
+    fn stage(
+        &mut self,
+        request: &Request<'_>,
+        Chosen { text, entry, .. }: Chosen<'_>,
+    ) -> StagePlan {
         let hash = request.shader.text_hash(text);
         let module = self.modules.entry(hash).or_insert_with(|| {
             Arc::new(Module { hash, shader: request.shader.clone(), text, parsed: OnceLock::new() })
@@ -233,8 +263,9 @@ impl Registry {
     /// one `set_immediates` serves whichever pipeline is picked.
     fn immediate_size(&self, shader: &ShaderRef, entries: &[&EntryPoint]) -> u32 {
         let limit = self.device.capabilities.limits.max_immediate_size;
-        let all = shader.entries.iter().map(|entry| shader.table().entry_point(entry));
-        all.filter(|other| entries.iter().any(|entry| entry.name == other.name))
+        shader
+            .entry_points()
+            .filter(|other| entries.iter().any(|entry| entry.name == other.name))
             .map(|other| other.immediate_bytes.next_multiple_of(wgpu::IMMEDIATE_DATA_ALIGNMENT))
             .filter(|&size| size <= limit)
             .max()

@@ -1,8 +1,33 @@
-//! A hash of a record that is the same on every host and target. Fingerprints are kept in
-//! checked-in files, so a change here makes all of those stale.
+//! Records, and a hash of each that is the same on every host and target. Fingerprints are kept in
+//! checked-in files, so a change to the hash makes all of those stale.
 
-use super::{Definition, Kind, Type};
-use crate::vertex::VertexLayout;
+use super::types::{Kind, Type};
+use super::vertex::VertexLayout;
+
+/// A type that a build script can turn into WGSL: a struct, an enum or a set of flags that
+/// derives [`GpuStruct`](macro@crate::GpuStruct), or a struct that derives
+/// [`Vertex`](macro@crate::Vertex). Only the derives implement it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a record",
+    note = "derive `GpuStruct` or `Vertex` for a struct with named fields, an enum or a set of flags"
+)]
+pub trait Record {
+    /// What it declares in WGSL.
+    #[doc(hidden)]
+    const DEFINITION: Definition;
+
+    /// A hash of all that the GPU sees of it, nested records included: names, types, offsets and
+    /// values. Doc comments and Rust paths are no part of it.
+    const FINGERPRINT: u64 = Self::DEFINITION.fingerprint();
+}
+
+/// The two faces that a record may have.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Definition {
+    pub buffer: Option<&'static Type>,
+    pub vertex: Option<&'static VertexLayout>,
+}
 
 impl Definition {
     pub const fn fingerprint(&self) -> u64 {

@@ -1,7 +1,7 @@
 //! The answer to a request.
 
-use super::recipe::Pipeline;
-use crate::Error;
+use crate::error::Error;
+use crate::recipe::Pipeline;
 use std::marker::PhantomData;
 
 /// What to do when a variant's pipeline is not ready.
@@ -15,6 +15,11 @@ pub enum Policy {
     Skip,
     /// Compile it now, or wait for the worker that has started on it.
     Wait,
+    /// Give the stand-in even when the variant is ready, and wait for it if need be. A key that has
+    /// none is treated as under [`Self::Wait`].
+    ///
+    /// It is for tests: what goes wrong only while a stand-in draws then goes wrong in every frame.
+    AlwaysStandIn,
 }
 
 /// Whether there is a pipeline to use. `P` is wgpu's `RenderPipeline` or `ComputePipeline`.
@@ -56,8 +61,15 @@ pub enum Source {
     StandIn,
     /// The variant of the fallback key, or that one's stand-in.
     Fallback,
-    /// The variant as it was before a reload.
+    /// The key's pipeline as it was before a reload.
     Outdated,
+}
+
+impl Source {
+    /// What to call the pipeline once no newer one is coming. A fallback remains one.
+    pub(crate) fn outdated(self) -> Self {
+        if self == Self::Fallback { self } else { Self::Outdated }
+    }
 }
 
 /// A pipeline that can be used now.
@@ -78,7 +90,7 @@ pub(crate) struct Row {
 
 impl<'a, P> Pick<'a, P> {
     #[inline]
-    pub(super) fn new(pipeline: &'a Pipeline, row: Option<&'a Row>, source: Source) -> Self {
+    pub(crate) fn new(pipeline: &'a Pipeline, row: Option<&'a Row>, source: Source) -> Self {
         Self { pipeline, row, source, kind: PhantomData }
     }
 
@@ -95,6 +107,9 @@ impl<'a, P> Pick<'a, P> {
 
 impl<'a> Pick<'a, wgpu::RenderPipeline> {
     /// Sets the pipeline on a render pass or a bundle encoder, and a stand-in's group with it.
+    ///
+    /// That group follows the shader's last, and replaces whatever was set there. Set it again
+    /// before a draw whose shader has more groups.
     #[inline]
     pub fn bind<'e>(&self, encoder: &mut impl wgpu::util::RenderEncoder<'e>) {
         encoder.set_pipeline(self.pipeline());
@@ -114,7 +129,8 @@ impl<'a> Pick<'a, wgpu::RenderPipeline> {
 }
 
 impl<'a> Pick<'a, wgpu::ComputePipeline> {
-    /// Sets the pipeline on a compute pass, and a stand-in's group with it.
+    /// Sets the pipeline on a compute pass, and a stand-in's group with it, which replaces whatever
+    /// was set after the shader's last group.
     #[inline]
     pub fn bind(&self, pass: &mut wgpu::ComputePass<'_>) {
         pass.set_pipeline(self.pipeline());

@@ -1,18 +1,16 @@
 //! From a key to a pipeline.
 
-mod once_map;
-pub(crate) mod pick;
-pub(crate) mod recipe;
-pub(crate) mod registry;
-mod request;
-pub(crate) mod vertex;
-
-use crate::compiler::Shared;
-use crate::schedule::{Job, Priority};
-use crate::{Error, Group, Key, Warmup, lock};
-use pick::{Pick, Policy, Source, Status};
-use recipe::Recipe;
-use registry::{Entry, Family};
+use crate::bind::Target;
+use crate::error::Error;
+use crate::group::Group;
+use crate::lock::lock;
+use crate::pick::{Pick, Policy, Source, Status};
+use crate::registry::{Entry, Family, StandIn, Version};
+use crate::schedule::Priority;
+use crate::shader::Key;
+use crate::shared::Shared;
+use crate::warmup::Warmup;
+use drift_types::table::Needs;
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -27,7 +25,8 @@ pub type ComputePipelines<K> = Pipelines<K, wgpu::ComputePipeline>;
 /// The pipelines of one shader in one state, by key.
 ///
 /// Keep it: finding a ready pipeline here takes no lock and allocates nothing. Clones are cheap,
-/// and keep the compiler alive.
+/// and keep the compiler alive. Once all are dropped, [`Compiler::trim`](crate::Compiler::trim) frees
+/// the pipelines.
 pub struct Pipelines<K, P> {
     shared: Arc<Shared>,
     family: Arc<Family>,
@@ -76,7 +75,7 @@ impl<K: Key, P> Pipelines<K, P> {
     /// key is an error, nothing is queued.
     pub fn warm(&self, keys: impl IntoIterator<Item = K>) -> Result<Warmup, Error> {
         let entries = self.entries(keys)?;
-        Ok(Warmup::queue(&self.shared, entries.into_iter().flat_map(Entry::warm_jobs)))
+        Ok(Warmup::queue(&self.shared, entries.into_iter().flat_map(Version::warm_jobs)))
     }
 
     /// Queues the least that lets [`Policy::Substitute`] draw each of `keys`: its stand-in, or its
@@ -100,35 +99,42 @@ impl<K: Key, P> Pipelines<K, P> {
     /// Makes a bind group for `key`'s pipeline. It serves every key with the same layout, which is
     /// all of them unless a feature splits the group, and their stand-ins.
     pub fn bind_group(&self, key: K, group: &impl Group) -> Result<wgpu::BindGroup, Error> {
-        let index = group.index();
-        let (subject, layout, raw) = self.group(key, index)?;
-        let shader = self.family.shader.as_ref().map_err(Clone::clone)?;
-        crate::group::create(&self.shared.device, &subject, shader.table(), &layout, &raw, group)
+        self.target(key, group.index())?.create(&self.shared.device, group)
     }
 
     /// The layout of `@group(index)` in `key`'s pipeline.
     pub fn layout(&self, key: K, index: u32) -> Result<wgpu::BindGroupLayout, Error> {
-        Ok(self.group(key, index)?.2)
+        Ok(self.target(key, index)?.raw)
     }
 
-    fn group(
-        &self,
-        key: K,
-        index: u32,
-    ) -> Result<(String, drift_types::table::GroupLayout, wgpu::BindGroupLayout), Error> {
+    fn target(&self, key: K, index: u32) -> Result<Target, Error> {
         let mut registry = lock(&self.shared.registry);
-        let groups = registry.groups(&self.family, key.to_bits())?;
-        let shader = self.family.shader.as_ref().map_err(Clone::clone)?;
-        let subject = format!("group {index} of shader `{}`", shader.name);
+        let (groups, share) = registry.groups(&self.family, key.to_bits())?;
+        let subject = format!("group {index} of shader `{}`", share.shader.name);
         let Some(layout) = groups.get(index as usize) else {
             let cause = format!("the shader has {} groups", groups.len());
             return Err(Error::Bind { group: subject, cause });
         };
         let raw = match self.family.state.layouts.get(&index) {
             Some(own) => own.clone(),
-            None => registry.layouts.group(&subject, layout)?,
+            None => registry.layouts.group(&subject, layout).map_err(|mut error| {
+                if let Error::DoesNotFit { cause, .. } = &mut error {
+                    *cause += &share.cure(Some(index), |groups| {
+                        let needs = Needs::of_layouts(&groups[index as usize..][..1], false);
+                        self.shared.device.capabilities.shortfall(&needs).is_none()
+                    });
+                }
+                error
+            })?,
         };
-        Ok((subject, layout.clone(), raw))
+        Ok(Target {
+            subject,
+            manifest_table: share.manifest_table(index),
+            contents: share.shader.contents.clone(),
+            layout: layout.clone(),
+            raw,
+            share: Some(share),
+        })
     }
 
     #[inline]
@@ -138,99 +144,90 @@ impl<K: Key, P> Pipelines<K, P> {
         policy: Option<Policy>,
         fallback: Option<K>,
     ) -> Result<Status<'_, P>, Error> {
+        let policy = policy.unwrap_or_else(|| self.shared.policy());
         if let Some(entry) = self.family.entries.get(key.to_bits())
             && entry.used.load(Relaxed)
-            && let Some(pipeline) = entry.newest().variant.ready()
+            && policy != Policy::AlwaysStandIn
+            && let version = self.family.newest(entry)
+            && let Some(pipeline) = version.variant.ready()
         {
-            return Ok(Status::Ready(Pick::new(pipeline, None, Source::Variant)));
+            return Ok(Status::Ready(Pick::new(pipeline, None, version.source(Source::Variant))));
         }
         self.miss(key, policy, fallback)
     }
 
     #[cold]
-    fn miss(
-        &self,
-        key: K,
-        policy: Option<Policy>,
-        fallback: Option<K>,
-    ) -> Result<Status<'_, P>, Error> {
-        let (shared, scheduler) = (&*self.shared, &*self.shared.scheduler);
-        let first = shared.entry(&self.family, key.to_bits())?;
-        let fallback = fallback.map(|key| shared.entry(&self.family, key.to_bits())).transpose()?;
-        first.used.store(true, Relaxed);
-        let entry = first.newest();
-        let policy = policy.unwrap_or_else(|| shared.policy());
+    fn miss(&self, key: K, policy: Policy, fallback: Option<K>) -> Result<Status<'_, P>, Error> {
+        let (shared, scheduler, family) = (&*self.shared, &*self.shared.scheduler, &*self.family);
+        let entry = shared.entry(family, key.to_bits())?;
+        let fallback = fallback.map(|key| shared.entry(family, key.to_bits())).transpose()?;
+        entry.used.store(true, Relaxed);
+        let version = family.newest(entry);
+        if let (Policy::AlwaysStandIn, Some(stand_in)) = (policy, &version.stand_in) {
+            return Ok(self.wait_for_stand_in(entry, stand_in));
+        }
 
-        let mut pipeline = entry.variant.ready();
-        if pipeline.is_none() && (policy == Policy::Wait || shared.nothing_else_compiles()) {
-            scheduler.take_over(&entry.variant);
-            pipeline = entry.variant.unchecked();
+        let mut pipeline = version.variant.ready();
+        let waits = matches!(policy, Policy::Wait | Policy::AlwaysStandIn);
+        if pipeline.is_none() && (waits || shared.nothing_else_compiles()) {
+            scheduler.take_over(&version.variant);
+            pipeline = version.variant.unchecked();
         }
         if let Some(pipeline) = pipeline {
-            return Ok(Status::Ready(Pick::new(pipeline, None, Source::Variant)));
+            return Ok(Status::Ready(Pick::new(pipeline, None, version.source(Source::Variant))));
         }
 
-        let mut pick = first.last_good().map(|old| Pick::new(old, None, Source::Outdated));
+        let mut pick = family.last_good(entry).map(|old| Pick::new(old, None, Source::Outdated));
         if pick.is_none() && policy == Policy::Substitute {
-            pick = self.stand_in(first, Source::StandIn).or_else(|| self.fall_back(fallback?));
+            let stand_in = self.stand_in(entry, version.source(Source::StandIn));
+            pick = stand_in.or_else(|| self.fall_back(fallback?));
         }
-        scheduler.request(&entry.variant, Priority::Frame);
-        let counter = if pick.is_some() { &shared.substituted } else { &shared.skipped };
+        scheduler.request(&version.variant, Priority::Frame);
+        Ok(self.substitute(pick, version.variant.error()))
+    }
+
+    /// Counts a request that was not given its variant. `error` is that of the pipeline it wanted.
+    fn substitute<'a>(&self, pick: Option<Pick<'a, P>>, error: Option<&'a Error>) -> Status<'a, P> {
+        let counter = if pick.is_some() { &self.shared.substituted } else { &self.shared.skipped };
         counter.fetch_add(1, Relaxed);
-        Ok(match (pick, entry.variant.error()) {
+        match (pick, error) {
             (Some(pick), _) => Status::Ready(pick),
             (None, Some(error)) => Status::Failed(error),
             (None, None) => Status::Pending,
-        })
+        }
+    }
+
+    fn wait_for_stand_in<'a>(&'a self, entry: &'a Entry, newest: &'a StandIn) -> Status<'a, P> {
+        if !newest.job.is_finished() {
+            self.shared.scheduler.take_over(&newest.job);
+        }
+        let source = self.family.newest(entry).source(Source::StandIn);
+        let pick = newest.job.unchecked().map(|made| Pick::new(made, newest.row.as_ref(), source));
+        self.substitute(pick.or_else(|| self.stand_in(entry, Source::Outdated)), newest.job.error())
     }
 
     /// After a reload, an earlier stand-in serves until the newest is ready.
-    fn stand_in<'a>(&self, first: &'a Entry, source: Source) -> Option<Pick<'a, P>> {
-        let newest = first.newest().stand_in.as_ref()?;
+    fn stand_in<'a>(&'a self, entry: &'a Entry, source: Source) -> Option<Pick<'a, P>> {
+        let newest = self.family.newest(entry).stand_in.as_ref()?;
         self.shared.scheduler.request(&newest.job, Priority::FrameStandIn);
-        let stand_ins = first.versions().filter_map(|entry| entry.stand_in.as_ref());
-        let (pipeline, last) = stand_ins.filter_map(|s| Some((s.job.ready()?, s))).last()?;
-        Some(Pick::new(pipeline, last.row.as_ref(), source))
+        let source = if newest.job.error().is_some() { source.outdated() } else { source };
+        let mut stand_ins = self.family.versions(entry).filter_map(|v| v.stand_in.as_ref());
+        stand_ins.find_map(|s| Some(Pick::new(s.job.ready()?, s.row.as_ref(), source)))
     }
 
-    fn fall_back<'a>(&self, fallback: &'a Entry) -> Option<Pick<'a, P>> {
+    fn fall_back<'a>(&'a self, fallback: &'a Entry) -> Option<Pick<'a, P>> {
         fallback.used.store(true, Relaxed);
-        let newest = fallback.newest();
+        let newest = self.family.newest(fallback);
         self.shared.scheduler.request(&newest.variant, Priority::FrameStandIn);
-        match fallback.last_good() {
+        match self.family.last_good(fallback) {
             Some(pipeline) => Some(Pick::new(pipeline, None, Source::Fallback)),
             None => self.stand_in(fallback, Source::Fallback),
         }
     }
 
-    fn entries(&self, keys: impl IntoIterator<Item = K>) -> Result<Vec<&Entry>, Error> {
-        let entry = |key: K| Ok(self.shared.entry(&self.family, key.to_bits())?.newest());
-        keys.into_iter().map(entry).collect()
-    }
-}
-
-impl Entry {
-    /// This entry, then what each reload replaced it with.
-    #[inline]
-    fn versions(&self) -> impl Iterator<Item = &Self> {
-        #[cfg(feature = "hot-reload")]
-        return std::iter::successors(Some(self), |entry| entry.newer.get().map(|newer| &**newer));
-        #[cfg(not(feature = "hot-reload"))]
-        std::iter::once(self)
-    }
-
-    #[inline]
-    pub(crate) fn newest(&self) -> &Self {
-        self.versions().last().unwrap_or(self)
-    }
-
-    fn last_good(&self) -> Option<&recipe::Pipeline> {
-        self.versions().filter_map(|entry| entry.variant.ready()).last()
-    }
-
-    pub(crate) fn warm_jobs(&self) -> impl Iterator<Item = (&Arc<Job<Recipe>>, Priority)> {
-        let stand_in = self.stand_in.iter().map(|stand_in| (&stand_in.job, Priority::WarmStandIn));
-        stand_in.chain([(&self.variant, Priority::Warm)])
+    fn entries(&self, keys: impl IntoIterator<Item = K>) -> Result<Vec<&Version>, Error> {
+        let entry = |key: K| self.shared.entry(&self.family, key.to_bits());
+        keys.into_iter().map(|key| Ok(self.family.newest(entry(key)?))).collect()
     }
 }
 

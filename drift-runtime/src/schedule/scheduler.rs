@@ -1,0 +1,384 @@
+//! The queues of jobs, and running and waiting for what is in them.
+
+use super::job::{Check, Job, Label, NOT_QUEUED, PRIORITIES, Priority, Task};
+use crate::error::Error;
+use crate::lock::lock;
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::task::{Context, Poll, Wake, Waker};
+use std::time::Duration;
+use web_time::Instant;
+
+/// What the scheduler has done.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tally {
+    pub pending: usize,
+    pub compiled: usize,
+    pub failed: usize,
+    pub total_time: Duration,
+    pub longest_time: Duration,
+}
+
+struct Queues<T: Task> {
+    /// A job whose priority was raised is in several of these, and is skipped once it has run.
+    waiting: [VecDeque<Arc<Job<T>>>; PRIORITIES],
+    running: Vec<Arc<Job<T>>>,
+    checking: Vec<(Arc<Job<T>>, Check)>,
+    tally: Tally,
+    failures: Vec<Error>,
+    closed: bool,
+}
+
+impl<T: Task> Queues<T> {
+    fn claim(&mut self, job: &Arc<Job<T>>) -> Option<Claim<T>> {
+        let task = lock(&job.task).take()?;
+        self.running.push(job.clone());
+        Some((job.clone(), task))
+    }
+
+    fn claim_next(&mut self) -> Option<Claim<T>> {
+        loop {
+            let job = self.waiting.iter_mut().find_map(VecDeque::pop_front)?;
+            if let Some(claim) = self.claim(&job) {
+                return Some(claim);
+            }
+        }
+    }
+}
+
+type Claim<T> = (Arc<Job<T>>, T);
+
+/// The futures to wake when a job finishes or a check can make progress.
+#[derive(Default)]
+struct Watchers(Mutex<Vec<Waker>>);
+
+impl Wake for Watchers {
+    fn wake(self: Arc<Self>) {
+        let wakers = std::mem::take(&mut *lock(&self.0));
+        wakers.into_iter().for_each(Waker::wake);
+    }
+}
+
+pub(crate) struct Scheduler<T: Task> {
+    queues: Mutex<Queues<T>>,
+    queued: Condvar,
+    settled: Condvar,
+    watchers: Arc<Watchers>,
+    generation: AtomicU64,
+    is_lost: Arc<AtomicBool>,
+}
+
+/// Calls [`Scheduler::lose_device`] from any thread, and does not keep the scheduler alive.
+pub(crate) struct Alarm<T: Task> {
+    is_lost: Arc<AtomicBool>,
+    watchers: Arc<Watchers>,
+    #[cfg(not(target_family = "wasm"))]
+    scheduler: std::sync::Weak<Scheduler<T>>,
+    /// A scheduler is not `Send` on wasm. No thread waits there, so it is enough that the next
+    /// [`Scheduler::poll_checks`] sees the flag.
+    #[cfg(target_family = "wasm")]
+    scheduler: std::marker::PhantomData<fn() -> T>,
+}
+
+impl<T: Task> Alarm<T> {
+    pub fn raise(&self) {
+        self.is_lost.store(true, Ordering::Release);
+        #[cfg(not(target_family = "wasm"))]
+        if let Some(scheduler) = self.scheduler.upgrade() {
+            scheduler.lose_device();
+        }
+        self.watchers.wake_by_ref();
+    }
+}
+
+impl<T: Task> Clone for Alarm<T> {
+    fn clone(&self) -> Self {
+        let Self { is_lost, watchers, scheduler } = self;
+        Self {
+            is_lost: is_lost.clone(),
+            watchers: watchers.clone(),
+            scheduler: Clone::clone(scheduler),
+        }
+    }
+}
+
+impl<T: Task> Scheduler<T> {
+    pub fn new() -> Arc<Self> {
+        Arc::new(Self {
+            queues: Mutex::new(Queues {
+                waiting: Default::default(),
+                running: Vec::new(),
+                checking: Vec::new(),
+                tally: Tally::default(),
+                failures: Vec::new(),
+                closed: false,
+            }),
+            queued: Condvar::new(),
+            settled: Condvar::new(),
+            watchers: Arc::default(),
+            generation: AtomicU64::new(0),
+            is_lost: Arc::default(),
+        })
+    }
+
+    pub fn alarm(self: &Arc<Self>) -> Alarm<T> {
+        Alarm {
+            is_lost: self.is_lost.clone(),
+            watchers: self.watchers.clone(),
+            #[cfg(not(target_family = "wasm"))]
+            scheduler: Arc::downgrade(self),
+            #[cfg(target_family = "wasm")]
+            scheduler: std::marker::PhantomData,
+        }
+    }
+
+    /// A flag that is set when the device is lost, and that outlives the scheduler.
+    pub fn loss_flag(&self) -> Arc<AtomicBool> {
+        self.is_lost.clone()
+    }
+
+    /// Queues `job`, or moves it forward. Asking again takes no lock.
+    pub fn request(&self, job: &Arc<Job<T>>, priority: Priority) {
+        if job.priority.load(Ordering::Acquire) <= priority as u8 || job.is_finished() {
+            return;
+        }
+        let mut queues = lock(&self.queues);
+        let before = job.priority.load(Ordering::Acquire);
+        if before == NOT_QUEUED {
+            queues.tally.pending += 1;
+        }
+        if self.is_lost.load(Ordering::Acquire) {
+            Self::record(&mut queues, job, Err(Error::DeviceLost));
+        } else if (priority as u8) < before {
+            queues.waiting[priority as usize].push_back(job.clone());
+            self.queued.notify_one();
+        }
+        job.priority.fetch_min(priority as u8, Ordering::Release);
+    }
+
+    /// Returns once `job` has a value or an error. It runs here unless another thread has started
+    /// it.
+    pub fn take_over(&self, job: &Arc<Job<T>>) {
+        self.request(job, Priority::Frame);
+        let claim = lock(&self.queues).claim(job);
+        match claim {
+            Some(claim) => self.run(claim),
+            None => _ = self.wait(job, None),
+        }
+    }
+
+    /// Blocks until `job`, which some other thread must run, has a value or an error. False if
+    /// `deadline` comes first.
+    pub fn wait(&self, job: &Job<T>, deadline: Option<Instant>) -> bool {
+        let mut queues = lock(&self.queues);
+        while !job.is_finished() && job.value.get().is_none() {
+            queues = match deadline.map(|at| at.saturating_duration_since(Instant::now())) {
+                None => self.settled.wait(queues).unwrap_or_else(PoisonError::into_inner),
+                Some(Duration::ZERO) => return false,
+                Some(left) => {
+                    let waited = self.settled.wait_timeout(queues, left);
+                    waited.unwrap_or_else(PoisonError::into_inner).0
+                }
+            };
+        }
+        true
+    }
+
+    /// Runs the most urgent job here. False if none is queued.
+    pub fn run_next(&self) -> bool {
+        let claim = lock(&self.queues).claim_next();
+        claim.map(|claim| self.run(claim)).is_some()
+    }
+
+    /// Runs one job here, and more until `budget` is spent. False if that emptied the queue.
+    pub fn run_for(&self, budget: Duration) -> bool {
+        let start = Instant::now();
+        while self.run_next() {
+            if start.elapsed() >= budget {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Runs jobs here as they are queued, until [`Self::close`] is called.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn work(&self) {
+        let mut queues = lock(&self.queues);
+        while !queues.closed {
+            queues = match queues.claim_next() {
+                Some(claim) => {
+                    drop(queues);
+                    self.run(claim);
+                    lock(&self.queues)
+                }
+                None => self.queued.wait(queues).unwrap_or_else(PoisonError::into_inner),
+            };
+        }
+    }
+
+    /// Has each [`Self::work`] return once its job is done.
+    pub fn close(&self) {
+        lock(&self.queues).closed = true;
+        self.queued.notify_all();
+    }
+
+    #[cfg(test)]
+    pub fn is_closed(&self) -> bool {
+        lock(&self.queues).closed
+    }
+
+    /// Collects the verdicts of the checks that were not ready at once.
+    pub fn poll_checks(&self) {
+        if self.is_lost.load(Ordering::Acquire) && self.tally().pending > 0 {
+            self.lose_device();
+        }
+        let checking = std::mem::take(&mut lock(&self.queues).checking);
+        for (job, check) in checking {
+            self.settle(&job, None, check);
+        }
+    }
+
+    /// Wakes `waker` when the next job finishes.
+    pub fn watch(&self, waker: &Waker) {
+        let mut wakers = lock(&self.watchers.0);
+        if !wakers.iter().any(|known| known.will_wake(waker)) {
+            wakers.push(waker.clone());
+        }
+    }
+
+    /// Fails every unfinished job, and every later one.
+    pub fn lose_device(&self) {
+        let mut queues = lock(&self.queues);
+        self.is_lost.store(true, Ordering::Release);
+        for job in Self::unfinished_in(&queues) {
+            lock(&job.task).take();
+            Self::record(&mut queues, &job, Err(Error::DeviceLost));
+        }
+        queues.waiting = Default::default();
+        queues.checking.clear();
+        self.announce(queues);
+    }
+
+    /// The jobs that are queued, running or being checked.
+    pub fn unfinished(&self) -> Vec<Arc<Job<T>>> {
+        Self::unfinished_in(&lock(&self.queues))
+    }
+
+    /// Lets go of the finished jobs that are still in a queue, as one is that a waiter took over.
+    pub fn forget_finished(&self) {
+        for queue in &mut lock(&self.queues).waiting {
+            queue.retain(|job| !job.is_finished());
+        }
+    }
+
+    pub fn tally(&self) -> Tally {
+        lock(&self.queues).tally.clone()
+    }
+
+    pub fn take_failures(&self) -> Vec<Error> {
+        std::mem::take(&mut lock(&self.queues).failures)
+    }
+
+    /// Reports a failure that no job had.
+    #[cfg(feature = "hot-reload")]
+    pub fn report(&self, error: Error) {
+        log::error!("{error}");
+        lock(&self.queues).failures.push(error);
+    }
+
+    /// Changes whenever a request may get a better answer than before.
+    pub fn generation(&self) -> u64 {
+        self.generation.load(Ordering::Acquire)
+    }
+
+    pub fn advance_generation(&self) {
+        self.generation.fetch_add(1, Ordering::Release);
+    }
+
+    fn unfinished_in(queues: &Queues<T>) -> Vec<Arc<Job<T>>> {
+        let checking = queues.checking.iter().map(|(job, _)| job);
+        let jobs = queues.waiting.iter().flatten().chain(&queues.running).chain(checking);
+        let mut jobs: Vec<_> = jobs.filter(|job| !job.is_finished()).cloned().collect();
+        jobs.sort_by_key(Arc::as_ptr);
+        jobs.dedup_by_key(|job| Arc::as_ptr(job));
+        jobs
+    }
+
+    fn run(&self, (job, task): Claim<T>) {
+        let start = Instant::now();
+        let outcome = catch_unwind(AssertUnwindSafe(|| task.run()));
+        let time = start.elapsed();
+        log::debug!("compiling {} took {time:.1?}", job.label);
+        {
+            let tally = &mut lock(&self.queues).tally;
+            tally.total_time += time;
+            tally.longest_time = tally.longest_time.max(time);
+        }
+        match outcome {
+            Ok((value, check)) => self.settle(&job, Some(value), check),
+            Err(panic) => {
+                self.settle(&job, None, Box::pin(std::future::ready(Err(describe(panic)))))
+            }
+        }
+    }
+
+    /// Polls `check`, and publishes `value` along with the verdict if there is one yet.
+    fn settle(&self, job: &Arc<Job<T>>, value: Option<T::Output>, mut check: Check) {
+        let waker = Waker::from(self.watchers.clone());
+        let poll = AssertUnwindSafe(|| check.as_mut().poll(&mut Context::from_waker(&waker)));
+        let verdict = catch_unwind(poll).unwrap_or_else(|panic| Poll::Ready(Err(describe(panic))));
+        let verdict = verdict.map_err(|cause| {
+            let Label { shader, key, state } = job.label.clone();
+            Error::Compile { shader, key, state, cause }
+        });
+        if let Poll::Ready(Err(error)) = &verdict {
+            log::error!("{error}");
+        }
+
+        let mut queues = lock(&self.queues);
+        queues.running.retain(|running| !Arc::ptr_eq(running, job));
+        if let (Some(value), Poll::Pending | Poll::Ready(Ok(()))) = (value, &verdict) {
+            job.value.get_or_init(|| value);
+        }
+        let Poll::Ready(verdict) = verdict else {
+            queues.checking.push((job.clone(), check));
+            // Not the watchers: one that polls checks would wake itself for ever.
+            return self.settled.notify_all();
+        };
+        Self::record(&mut queues, job, verdict);
+        if job.ready().is_some() {
+            self.advance_generation();
+        }
+        self.announce(queues);
+    }
+
+    /// The first verdict stands: a job can finish after its device was lost.
+    fn record(queues: &mut Queues<T>, job: &Job<T>, verdict: Result<(), Error>) {
+        if job.verdict.set(verdict).is_err() {
+            return;
+        }
+        queues.tally.pending -= 1;
+        match job.error() {
+            None => queues.tally.compiled += 1,
+            Some(Error::DeviceLost) => queues.tally.failed += 1,
+            Some(error) => {
+                queues.tally.failed += 1;
+                queues.failures.push(error.clone());
+            }
+        }
+    }
+
+    fn announce(&self, queues: MutexGuard<'_, Queues<T>>) {
+        drop(queues);
+        self.settled.notify_all();
+        self.watchers.wake_by_ref();
+    }
+}
+
+fn describe(panic: Box<dyn std::any::Any + Send>) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    format!("it panicked: {}", text.or(panic.downcast_ref().copied()).unwrap_or("no message"))
+}

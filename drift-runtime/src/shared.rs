@@ -1,0 +1,53 @@
+//! What a compiler shares with the pipelines and warm-ups that come from it.
+
+use crate::device::Device;
+use crate::error::Error;
+use crate::lock::lock;
+use crate::pick::Policy;
+use crate::recipe::Recipe;
+use crate::registry::{Entry, Family, Registry};
+use crate::schedule::{Scheduler, Workers};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+pub(crate) struct Shared {
+    /// First, so that the workers have stopped when the device saves its cache.
+    pub workers: Workers<Recipe>,
+    pub scheduler: Arc<Scheduler<Recipe>>,
+    pub device: Arc<Device>,
+    pub registry: Mutex<Registry>,
+    pub budget: Duration,
+    pub substituted: AtomicU64,
+    pub skipped: AtomicU64,
+    pub policy: AtomicU8,
+    pub has_begun_a_frame: AtomicBool,
+}
+
+impl Shared {
+    #[inline]
+    pub fn policy(&self) -> Policy {
+        match self.policy.load(Relaxed) {
+            n if n == Policy::Wait as u8 => Policy::Wait,
+            n if n == Policy::Skip as u8 => Policy::Skip,
+            n if n == Policy::AlwaysStandIn as u8 => Policy::AlwaysStandIn,
+            _ => Policy::Substitute,
+        }
+    }
+
+    /// Whether a queued job would wait for ever: there are no workers, and the application does
+    /// not call `begin_frame`.
+    pub fn nothing_else_compiles(&self) -> bool {
+        self.workers.count() == 0 && !self.has_begun_a_frame.load(Relaxed)
+    }
+
+    pub fn entry<'a>(&self, family: &'a Family, key: u128) -> Result<&'a Entry, Error> {
+        if let Some(entry) = family.entries.get(key) {
+            return Ok(entry);
+        }
+        // Held until the entry is in the map, so that a reload cannot miss it.
+        let mut registry = lock(&self.registry);
+        Ok(family.entries.insert(key, Entry::new(registry.version(family, key)?)))
+    }
+}
