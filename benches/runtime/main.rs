@@ -3,6 +3,7 @@
 //! Drivers cache what they compile, on disk and in memory. So each trial is a process of its own,
 //! with the disk caches turned off, which prints its figures as JSON.
 
+mod scale;
 #[path = "../../examples/gallery/scene/mod.rs"]
 mod scene;
 mod stage;
@@ -30,6 +31,7 @@ fn main() -> Result<()> {
         }
         ["warm", workers] => trials::warm(workers.parse()?)?,
         ["draw"] => trials::draw()?,
+        ["scale"] => scale::measure()?,
         _ => compare()?,
     };
     println!("{figures}");
@@ -69,10 +71,13 @@ fn compare() -> Result<Value> {
     let (alone, together, draw) =
         (trial(&["warm", "1"])?, trial(&["warm", "8"])?, trial(&["draw"])?);
     let (pick_ns, hashmap_ns) = trials::pick()?;
+    let scale = trial(&["scale"])?;
     let ratio = |a: &Value, b: &Value| Some(round(a.as_f64()? / b.as_f64()?));
     Ok(json!({
         "adapter": wait["adapter"],
         "pick_vs_hashmap": round(pick_ns / hashmap_ns),
+        "hit_after_reloads_vs_before": scale["hit_after_reloads_vs_before"],
+        "replay_8000_vs_800": scale["replay_8000_vs_800"],
         "skipped_draws": substitute["skipped_draws"],
         "max_pixel_error": max_pixel_error,
         "worst_frame_vs_wait": ratio(&substitute["worst_frame_ms"], &wait["worst_frame_ms"]),

@@ -13,7 +13,7 @@ pub mod vertex {
 
 use crate::gpu::{BytesError, GpuType};
 use crate::layout::message::fault;
-use crate::layout::{Constant, Constants, Field, Item, Kind, Struct, Type};
+use crate::layout::{Constant, Constants, Definition, Field, Item, Kind, Record, Struct, Type};
 use std::marker::PhantomData;
 
 /// Says where a fault is.
@@ -140,6 +140,30 @@ pub const fn offset_of(mut ty: &Type, mut path: &[&str]) -> Option<usize> {
     Some(offset)
 }
 
+/// Whether a library's generated Rust lists a record's declaration.
+pub const fn lists(mut fingerprints: &[u64], wanted: u64) -> bool {
+    while let [first, rest @ ..] = fingerprints {
+        if *first == wanted {
+            return true;
+        }
+        fingerprints = rest;
+    }
+    false
+}
+
+/// Whether the first of `candidates` that is a record declares what has this fingerprint. It holds
+/// if none is, since a record that its library keeps private cannot be checked.
+pub const fn declares(mut candidates: &[Option<Definition>], wanted: u64) -> bool {
+    while let [first, rest @ ..] = candidates {
+        if let Some(Definition { buffer, vertex }) = *first {
+            return (Definition { buffer, vertex: None }).fingerprint() == wanted
+                || (Definition { buffer: None, vertex }).fingerprint() == wanted;
+        }
+        candidates = rest;
+    }
+    true
+}
+
 /// Constructors for layouts that were reflected from WGSL. Their offsets and sizes are naga's,
 /// so they need no alignment.
 pub mod reflected {
@@ -185,6 +209,10 @@ impl<T: bytemuck::Pod + GpuType> Probe<T> {
     }
 }
 
+impl<T: Record> Probe<T> {
+    pub const DEFINITION: Option<Definition> = Some(T::DEFINITION);
+}
+
 impl<T: Default> Probe<T> {
     pub fn host_field(_field: &'static str) -> Result<T, BytesError> {
         Ok(T::default())
@@ -193,6 +221,7 @@ impl<T: Default> Probe<T> {
 
 pub trait Fallback<T> {
     const IS_POD: bool = false;
+    const DEFINITION: Option<Definition> = None;
 
     #[inline]
     fn dense_bytes(_values: &[T]) -> Option<&[u8]> {

@@ -43,6 +43,18 @@ fn saves_renames_errors_and_new_folders_are_all_seen() {
     tree.edit("drift.toml", "sauce", "source");
     tree.write("fx/deep/more.wgsl", "const VALUE = 5u;");
     expect("5u");
+    // A folder that takes another's place needs a watch of its own, as do those inside it.
+    tree.write(".next/deep/more.wgsl", "const VALUE = 6u;");
+    std::fs::rename(tree.path("fx"), tree.path(".last")).unwrap();
+    std::fs::rename(tree.path(".next"), tree.path("fx")).unwrap();
+    expect("6u");
+    tree.write("fx/deep/more.wgsl", "const VALUE = 7u;");
+    expect("7u");
+    std::fs::remove_dir_all(tree.path("fx")).unwrap();
+    for value in ["8u", "9u"] {
+        tree.write("fx/deep/more.wgsl", format!("const VALUE = {value};"));
+        expect(value);
+    }
 
     drop(watcher);
     let end = std::iter::repeat_with(|| builds.recv_timeout(PATIENCE)).find_map(Result::err);

@@ -111,7 +111,11 @@ fn the_shaders_of_the_manual_build() {
     let files = Vec::from_iter(
         ["moss.wgsl", "glass.wgsl"].map(String::from).into_iter().zip(blocks("wgsl")),
     );
-    let table = Table::from_bytes(downstream(&manifest, &files).table_bytes()).unwrap();
+    let output = downstream(&manifest, &files);
+    assert!(output.rust().contains(r#"= &[("SHADOWS", "MAP")];"#), "its key knows what is fixed");
+    assert!(output.rust().contains(r#"("drift_lit__records__FALLOFF_SMOOTH", 1)"#));
+    assert!(output.rust().contains("`drift_lit::records::View` is not the record"));
+    let table = Table::from_bytes(output.table_bytes()).unwrap();
 
     let slim = table.shader("lit").unwrap();
     assert_eq!(slim.keys().unwrap().len(), 6);
@@ -170,4 +174,23 @@ fn changing_one_literal_in_any_module_changes_a_snapshot() {
         assert!(snapshots() != before, "{}", path.display());
         write(&path, &text);
     }
+}
+
+#[test]
+fn a_reload_holds_the_records_constants_to_those_of_the_generated_rust() {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, text) in modules() {
+        let path = folder.path().join("shaders").join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text.replace("TONE_MAP_FILMIC: u32 = 0", "TONE_MAP_FILMIC: u32 = 7"))
+            .unwrap();
+    }
+    // To be quick: no targets, which change no text.
+    let manifest = std::fs::read_to_string("drift-lit/drift.toml").unwrap();
+    std::fs::write(folder.path().join("drift.toml"), manifest.replace("\ntargets", "\n#")).unwrap();
+    let edited = Build::new().manifest(folder.path()).compile().unwrap();
+    let edited = Table::from_bytes(edited.table_bytes()).unwrap();
+    let compiler = crate::stage::stage().context.compiler();
+    let error = compiler.reload(&drift_lit::shaders::TABLE, &edited).unwrap_err().to_string();
+    assert!(error.contains("`TONE_MAP_FILMIC` was 0, and is now 7"), "{error}");
 }

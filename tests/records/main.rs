@@ -3,6 +3,7 @@
 mod corpus;
 mod generate;
 mod layout;
+mod library;
 mod module;
 mod round_trip;
 mod sample;

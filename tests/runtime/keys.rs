@@ -2,7 +2,8 @@
 
 use crate::canvas::{assert_says, build_edited};
 use crate::shaders::{self, COUNT, CountKey, PAINT, PaintKey, PaintSteps, Shade, WashKey};
-use drift_runtime::{Table, UntypedKey};
+use drift_runtime::__generated::Embedded;
+use drift_runtime::{Error, Key, Shader, Table, TypedKey, UntypedKey};
 use drift_types::reflect::Stage;
 
 #[test]
@@ -74,4 +75,60 @@ fn a_loaded_table_says_what_the_embedded_one_does() {
 
     let foreign = table.shader("paint").unwrap().parse_key("STEPS=4").unwrap();
     assert_says(count.variant(foreign).unwrap_err(), &["does not belong"]);
+}
+
+#[test]
+fn a_checked_conversion_names_the_feature_that_would_be_lost() {
+    let (paint, wash) =
+        (PaintKey::new().with_shade(Shade::Flat), WashKey::new().with_shade(Shade::Flat));
+    assert_eq!((paint.convert(), wash.convert()), (Ok(wash), Ok(paint)));
+    let error = paint.with_instanced(true).convert::<WashKey>().unwrap_err();
+    assert!(matches!(&error, Error::Conversion { feature, .. } if feature == "INSTANCED"));
+    assert_eq!(
+        error.to_string(),
+        "the key of shader `paint` has INSTANCED=true, and shader `wash` always has false"
+    );
+    assert_says(
+        paint.with_steps(PaintSteps::N4).convert::<WashKey>().unwrap_err(),
+        &["STEPS=4", "always has 1"],
+    );
+}
+
+#[test]
+fn a_checked_conversion_holds_to_what_a_shader_fixes() {
+    /// The key of `wash`, had the manifest fixed `STEPS` in it.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    struct Fixed(u128);
+
+    impl Key for Fixed {
+        fn to_bits(self) -> u128 {
+            self.0
+        }
+        fn from_bits(bits: u128) -> Self {
+            Self(bits)
+        }
+    }
+
+    impl TypedKey for Fixed {
+        const __FIXED: &[(&str, &str)] = &[("STEPS", "2")];
+        fn __shader() -> &'static Shader<Self> {
+            static TABLE: Embedded =
+                Embedded::new(include_bytes!("generated/shaders.drift"), 0xe23fbf98, &[]);
+            static WASH: Shader<Fixed> = TABLE.shader("wash");
+            &WASH
+        }
+    }
+
+    let two = PaintKey::new().with_shade(Shade::Table).with_steps(PaintSteps::N2);
+    assert_eq!(two.convert::<Fixed>().and_then(Fixed::convert), Ok(two));
+    assert_says(PaintKey::new().convert::<Fixed>().unwrap_err(), &["STEPS=1", "fixes it at 2"]);
+    assert_says(Fixed(0).convert::<CountKey>().unwrap_err(), &["STEPS=2", "`count` lacks it"]);
+}
+
+#[test]
+fn bits_that_hold_no_value_read_as_the_default_and_name_no_variant() {
+    let key = PaintKey::from_bits(u128::MAX);
+    assert_eq!((key.shade(), key.steps()), (Shade::Off, PaintSteps::N1));
+    assert_says(key.variant().unwrap_err(), &["does not belong"]);
+    assert!(key.convert::<PaintKey>().is_err());
 }

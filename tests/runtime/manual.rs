@@ -4,7 +4,7 @@ use crate::canvas::*;
 use crate::shaders::{self, FrameGroup, PaintGroup1, PaintKey, Shade, WashKey};
 use crate::support::{Gpu, assert_snippets_are_in, gpu};
 use drift_runtime::{Compiler, ComputeState, InstanceBuffer, Pick, Policy, RenderPipelines};
-use drift_runtime::{RenderState, Table, UniformRing, Usage, all_or_none};
+use drift_runtime::{RenderState, Table, TypedKey, UniformRing, Usage, all_or_none};
 use drift_shaders::{Build, Output};
 use drift_types::glam::Vec3;
 use std::time::Duration;
@@ -71,7 +71,8 @@ fn keys() -> Outcome {
     const SHADED: PaintKey = PaintKey::new().with_shade(Shade::Flat);
     let key: PaintKey = "SHADE=FLAT,TINTED".parse()?;
     assert_eq!(key, SHADED.try_with("TINTED", "true")?);
-    assert_eq!(WashKey::from(key).shade(), Shade::Flat);
+    assert_eq!(SHADED.convert::<WashKey>()?.shade(), Shade::Flat);
+    assert!(key.convert::<WashKey>().is_err(), "`wash` has no TINTED");
     assert!(key.variant()?.wgsl().contains("@fragment"));
     Ok(())
 }

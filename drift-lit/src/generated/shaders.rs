@@ -3,7 +3,8 @@
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 static __EMBEDDED: ::drift_runtime::__generated::Embedded =
-    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0x6be638a8, &[]);
+    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0x6be638a8, &[])
+        .with_record_constants(&[("drift_lit__records__FALLOFF_INVERSE_SQUARE", 0), ("drift_lit__records__FALLOFF_SMOOTH", 1), ("drift_lit__records__SHADOW_LAYER_STILL", 0), ("drift_lit__records__SHADOW_LAYER_MOVING", 1), ("drift_lit__records__TONE_MAP_FILMIC", 0), ("drift_lit__records__TONE_MAP_LINEAR", 1)]);
 
 /// Every variant of every shader.
 #[rustfmt::skip]
@@ -303,6 +304,13 @@ impl ::drift_runtime::Key for BinLightsKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for BinLightsKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &BIN_LIGHTS }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::fmt::Display for BinLightsKey {
     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         ::drift_runtime::__generated::display_key(&BIN_LIGHTS, *self, f)
@@ -401,6 +409,13 @@ impl ::drift_runtime::Key for ClearSlotKey {
     fn to_bits(self) -> u128 { self.bits }
     #[inline]
     fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for ClearSlotKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &CLEAR_SLOT }
 }
 
 #[rustfmt::skip]
@@ -527,6 +542,13 @@ impl ::drift_runtime::Key for DepthKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for DepthKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &DEPTH }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::fmt::Display for DepthKey {
     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         ::drift_runtime::__generated::display_key(&DEPTH, *self, f)
@@ -630,14 +652,14 @@ impl LitKey {
     pub const fn with_model(self, value: Model) -> Self { Self { bits: (self.bits & !0x60) | ((value as u128) << 5) } }
 
     /// The value of `MODEL`.
-    pub const fn model(self) -> Model { Model::VALUES[((self.bits & 0x60) >> 5) as usize] }
+    pub const fn model(self) -> Model { Model::VALUES[match ((self.bits & 0x60) >> 5) as usize { index @ ..3 => index, _ => 0 }] }
 
     /// Sets `SHADOWS`.
     #[must_use]
     pub const fn with_shadows(self, value: Shadows) -> Self { Self { bits: (self.bits & !0x180) | ((value as u128) << 7) } }
 
     /// The value of `SHADOWS`.
-    pub const fn shadows(self) -> Shadows { Shadows::VALUES[((self.bits & 0x180) >> 7) as usize] }
+    pub const fn shadows(self) -> Shadows { Shadows::VALUES[match ((self.bits & 0x180) >> 7) as usize { index @ ..3 => index, _ => 0 }] }
 
     /// Sets `CLUSTERED`.
     #[must_use]
@@ -714,6 +736,13 @@ impl ::drift_runtime::Key for LitKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for LitKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &LIT }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::fmt::Display for LitKey {
     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         ::drift_runtime::__generated::display_key(&LIT, *self, f)
@@ -780,6 +809,13 @@ impl ::drift_runtime::Key for MarkSlotsKey {
     fn to_bits(self) -> u128 { self.bits }
     #[inline]
     fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for MarkSlotsKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &MARK_SLOTS }
 }
 
 #[rustfmt::skip]
@@ -896,6 +932,13 @@ impl ::drift_runtime::Key for RequestPagesKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for RequestPagesKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &REQUEST_PAGES }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::fmt::Display for RequestPagesKey {
     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         ::drift_runtime::__generated::display_key(&REQUEST_PAGES, *self, f)
@@ -1001,6 +1044,13 @@ impl ::drift_runtime::Key for SkyKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for SkyKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &SKY }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::fmt::Display for SkyKey {
     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         ::drift_runtime::__generated::display_key(&SKY, *self, f)
@@ -1033,7 +1083,8 @@ pub mod sky {
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<DepthKey> for LitKey {
-    /// Copies the features that both shaders have. The others keep their defaults.
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
     #[inline]
     fn from(key: DepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
 }
@@ -1041,10 +1092,16 @@ impl ::core::convert::From<DepthKey> for LitKey {
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<LitKey> for DepthKey {
-    /// Copies the features that both shaders have. The others keep their defaults.
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
     #[inline]
     fn from(key: LitKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
 }
+
+#[doc(hidden)]
+#[rustfmt::skip]
+#[allow(dead_code, non_camel_case_types, unreachable_pub, unused_imports, clippy::all, clippy::pedantic, clippy::nursery)]
+pub const __RECORDS: &[u64] = &[0x277976a6a739cfc6, 0x5d6e3dcf63ab9ea7, 0x11cfc6f542e551cc, 0xd2acfbb544c79d8d, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x3a391b5811eaac15, 0x62b76858b14a6a39, 0xe96a1f6dddd4a5e5, 0x53278ac6e3045a16, 0xe3956109fe16eaa9, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0x92406238301af11c, 0x866ea03accd4e663, 0x3df7005d730eaea1, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x07c7cc638b124c11, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xe108e1a9fa25126d, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0xbac88abdfbcb0f77, 0x50e88477dc5442bb, 0x9b95fa736c0bd7cd, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695, 0x1f90f62f16c2ed6f];
 
 // If this path cannot be reached, give the record's public path to `Build`.
 #[rustfmt::skip]

@@ -1,19 +1,19 @@
 //! The stages of a build, in order.
 
+use super::generate::generate;
 use crate::base::{Diagnostic, Error, Progress};
 use crate::check::{Ledgers, Verdicts};
-use crate::emit;
 use crate::input::Project;
-use crate::input::manifest::{FeatureSpec, Placed};
+use crate::input::manifest::Placed;
 use crate::pack::{ItemSource, Packed, Packer};
 use crate::variants::{Job, Plan, Report, Severity};
 use drift_compose::base::{ComposedId, Fault};
 use drift_compose::link::ComposedShader;
 use drift_compose::reflect::StructLayout;
-use drift_types::table::{Key, Table};
+use drift_types::table::Key;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 /// All that a good build leaves.
 #[derive(Clone, Serialize, Deserialize)]
@@ -34,44 +34,9 @@ pub(super) fn compile(
 ) -> Result<Compiled, Error> {
     let shaders: Vec<_> = (0..project.manifest.shaders.len()).map(|index| (index, None)).collect();
     let (packed, warnings) = run(&project, &shaders, ledgers, progress, |_, packed| Ok(packed))?;
-    let Packed { table, structs, origins } = packed;
-
-    let (bytes, rust) = rayon::join(|| table.to_bytes(), || generate(&project, &table, &structs));
+    let (bytes, rust) = rayon::join(|| packed.table.to_bytes(), || generate(&project, &packed));
+    let Packed { structs, origins, .. } = packed;
     Ok(Compiled { table: bytes, rust: rust?, records: project.records, warnings, structs, origins })
-}
-
-fn generate(project: &Project, table: &Table, structs: &[StructLayout]) -> Result<String, Error> {
-    let manifest = &project.manifest;
-    let in_library =
-        |name: &String, span| Some((name.clone(), manifest.library_path(span)?.to_owned()));
-    let features =
-        manifest.shared_features.iter().filter_map(|(name, spec)| in_library(name, spec.span));
-    let groups =
-        manifest.groups.iter().filter_map(|(name, spec)| in_library(name, spec.module.span));
-    let keys = manifest.library_shaders.iter().filter_map(|shader| {
-        // This manifest may hide a library's feature behind one of its own.
-        let is_ours = |spec: &&FeatureSpec| {
-            manifest
-                .shared_features
-                .get(&spec.feature.name)
-                .is_some_and(|ours| ours.span == spec.span)
-        };
-        let shared = shader.features.iter().filter(is_ours).map(|spec| &spec.feature).collect();
-        let module = manifest.library_path(shader.name.span)?;
-        Some(emit::LibraryKey { module, shader: &shader.name.value, shared })
-    });
-    let input = emit::Input {
-        table,
-        structs,
-        records: &project.records,
-        library_features: &BTreeMap::from_iter(features),
-        library_groups: &BTreeMap::from_iter(groups),
-        library_keys: &Vec::from_iter(keys),
-    };
-    emit::rust(&input).map_err(|cause| {
-        let manifest = project.sources.get(manifest.own().manifest).display_path();
-        Error::plain(format!("in `{manifest}`: {cause}"))
-    })
 }
 
 /// Composes, checks and packs `shaders`: each an index into the manifest's, with a key if only

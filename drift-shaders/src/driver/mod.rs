@@ -3,11 +3,14 @@
 mod builder;
 mod cache;
 mod compile;
+mod generate;
 mod script;
 mod session;
 pub mod tool;
 #[cfg(feature = "watch")]
 mod watch;
+#[cfg(feature = "watch")]
+mod watched_folders;
 
 pub use builder::{Build, Output};
 #[cfg(feature = "watch")]

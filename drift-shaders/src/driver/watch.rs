@@ -1,10 +1,12 @@
 //! Builds again whenever a manifest or a module is saved.
 
 use super::builder::{Build, Output};
+use super::watched_folders::WatchedFolders;
 use crate::base::Error;
 use crate::input::{Watched, folders_under, is_module_file};
 use drift_compose::base::Digest;
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::event::Flag;
+use notify::{EventKind, RecommendedWatcher};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -16,7 +18,7 @@ const QUIET: Duration = Duration::from_millis(40);
 const LONGEST_WAIT: Duration = Duration::from_millis(500);
 
 enum Signal {
-    Changed,
+    Changed(notify::Event),
     Stop,
 }
 
@@ -41,17 +43,16 @@ impl Build {
         let (sender, signals) = mpsc::channel();
         let changes = sender.clone();
         let events = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            if event.map_or(true, |event| may_matter(&event)) {
-                _ = changes.send(Signal::Changed);
+            // After an error, anything may have been missed.
+            let event = event.unwrap_or_else(|_| notify::Event::default().set_flag(Flag::Rescan));
+            if may_matter(&event) {
+                _ = changes.send(Signal::Changed(event));
             }
         });
         let refuse =
             |cause: &dyn std::fmt::Display| Error::plain(format!("cannot watch files: {cause}"));
-        let watch = Watch {
-            build: self,
-            events: events.map_err(|e| refuse(&e))?,
-            folders: BTreeSet::new(),
-        };
+        let folders = WatchedFolders::new(events.map_err(|cause| refuse(&cause))?);
+        let watch = Watch { build: self, folders };
         let thread = std::thread::Builder::new().name("drift-watch".into());
         thread.spawn(move || watch.run(&signals, on_build)).map_err(|cause| refuse(&cause))?;
         Ok(Watcher(sender))
@@ -69,8 +70,7 @@ fn may_matter(event: &notify::Event) -> bool {
 
 struct Watch {
     build: Build,
-    events: RecommendedWatcher,
-    folders: BTreeSet<PathBuf>,
+    folders: WatchedFolders<RecommendedWatcher>,
 }
 
 impl Watch {
@@ -99,7 +99,7 @@ impl Watch {
             if std::mem::replace(&mut last, state) != last {
                 on_build(inputs.and_then(|inputs| session.compile(inputs)).map(Output));
             }
-            if !wait_for_change(signals) {
+            if !wait_for_change(signals, |event| self.folders.note(event)) {
                 return;
             }
         }
@@ -117,31 +117,18 @@ impl Watch {
             files.flatten().filter_map(|file| nearest_folder(&file)).collect();
         let under = watched.folders.iter().flat_map(|folder| folders_under(folder));
         wanted.extend(under.filter_map(|folder| folder.canonicalize().ok()));
-
-        // One that was removed and made again has lost its watch, so all are renewed.
-        let mut failure = None;
-        for folder in &wanted {
-            if let Err(cause) = self.events.watch(folder, RecursiveMode::NonRecursive)
-                && folder.exists()
-            {
-                failure = Some(Error::io("watch", folder, cause));
-            }
-        }
-        let has_new = !wanted.is_subset(&self.folders);
-        self.folders.extend(wanted);
-        failure.map_or(Ok(has_new), Err)
+        self.folders.watch(&wanted)
     }
 }
 
 /// Returns `false` when it is time to stop.
-fn wait_for_change(signals: &Receiver<Signal>) -> bool {
-    if !matches!(signals.recv(), Ok(Signal::Changed)) {
-        return false;
-    }
+fn wait_for_change(signals: &Receiver<Signal>, mut note: impl FnMut(&notify::Event)) -> bool {
+    let Ok(Signal::Changed(event)) = signals.recv() else { return false };
+    note(&event);
     let started = Instant::now();
     while started.elapsed() < LONGEST_WAIT {
         match signals.recv_timeout(QUIET) {
-            Ok(Signal::Changed) => {}
+            Ok(Signal::Changed(event)) => note(&event),
             Err(RecvTimeoutError::Timeout) => break,
             Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return false,
         }

@@ -2,7 +2,8 @@
 
 use super::input::{Input, TABLE_FILE};
 use super::names::{self, Scope, quote};
-use super::records;
+use super::{library_records, records};
+use crate::input::records::declared;
 use std::collections::BTreeSet;
 
 /// What goes before each item.
@@ -30,8 +31,22 @@ pub(crate) fn rust(input: &Input) -> Result<String, String> {
         file.constants(shader)?;
     }
     file.conversions();
+    library_records::emit(input, &mut file.out);
     records::emit(input, &mut file.out);
     Ok(file.out)
+}
+
+/// Each constant of a record, by the name that it has in a text, so that a reload can tell when one
+/// no longer has the value that the program was compiled with.
+fn record_constants(input: &Input) -> Vec<String> {
+    let libraries = input.library_records.iter().map(|library| (library.module, library.text));
+    let modules = [(input.records_module, input.records)].into_iter().chain(libraries);
+    let constants = modules.flat_map(|(module, text)| {
+        let constants = declared(text).flat_map(|record| record.constants());
+        constants
+            .map(move |(name, value)| (format!("{}__{name}", module.replace("::", "__")), value))
+    });
+    constants.map(|constant| format!("{constant:?}")).collect()
 }
 
 /// The text so far, and the names that it has taken.
@@ -55,11 +70,13 @@ impl File<'_> {
 
 {ITEM}
 static __EMBEDDED: ::drift_runtime::__generated::Embedded =
-    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!({file}), {fingerprint:#010x}, &[{libraries}]);
+    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!({file}), {fingerprint:#010x}, &[{libraries}])
+        .with_record_constants(&[{constants}]);
 
 /// Every variant of every shader.
 {ITEM}
 pub static TABLE: ::drift_runtime::Table = __EMBEDDED.table();",
+            constants = record_constants(self.input).join(", "),
             file = quote(TABLE_FILE),
             fingerprint = table.key_fingerprint(),
             libraries = Vec::from_iter(libraries).join(", "),

@@ -17,12 +17,29 @@ pub(crate) struct Input<'a> {
     pub structs: &'a [StructLayout],
     /// The text of this manifest's records module. Empty if it has none.
     pub records: &'a str,
+    /// The name of that module.
+    pub records_module: &'a str,
+    pub library_records: &'a [LibraryRecords<'a>],
+    /// By shader, the features that it fixes at other than their defaults, each with its value.
+    pub fixed: &'a BTreeMap<&'a str, Vec<(&'a str, String)>>,
     /// The shared features that come from a library, each with the path of the module that holds
     /// the library's generated Rust, such as `drift_lit::shaders`.
     pub library_features: &'a BTreeMap<String, String>,
     /// The same for named groups.
     pub library_groups: &'a BTreeMap<String, String>,
     pub library_keys: &'a [LibraryKey<'a>],
+}
+
+/// The records module of a library.
+pub(crate) struct LibraryRecords<'a> {
+    pub module: &'a str,
+    pub text: &'a str,
+    /// The offset in `text` of each declaration that the table holds.
+    pub used: Vec<usize>,
+    /// The module that holds the library's generated Rust, if this crate can name it.
+    pub rust_path: Option<&'a str>,
+    /// The name of the library's crate, if this crate can use that.
+    pub crate_name: Option<&'a str>,
 }
 
 /// The key of a library's shader.

@@ -97,6 +97,7 @@ impl File<'_> {
             }
         }
 
+        let fixed = self.input.fixed.get(name.as_str()).map_or(&[][..], Vec::as_slice);
         let out = &mut self.out;
         emit!(out, "\n/// The shader {}.\n{ITEM}", code(name));
         emit!(
@@ -148,6 +149,12 @@ impl ::drift_runtime::Key for {key} {{
 }}
 
 {ITEM}
+impl ::drift_runtime::TypedKey for {key} {{
+    const __FIXED: &'static [(&'static str, &'static str)] = &{fixed:?};
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> {{ &{constant} }}
+}}
+
+{ITEM}
 impl ::core::fmt::Display for {key} {{
     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {{
         ::drift_runtime::__generated::display_key(&{constant}, *self, f)
@@ -194,7 +201,8 @@ impl ::core::str::FromStr for {key} {{
                 "
 {ITEM}
 impl ::core::convert::From<{from}> for {to} {{
-    /// Copies the features that both shaders have. The others keep their defaults.
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
     #[inline]
     fn from(key: {from}) -> Self {{ Self::new(){copies} }}
 }}"
@@ -227,7 +235,13 @@ fn accessors(
         Values::Flag => ("bool".to_owned(), format!("self.bits & {mask:#x} != 0")),
         _ => {
             let ty = enum_name(&shader.name, feature);
-            let read = format!("{ty}::VALUES[((self.bits & {mask:#x}) >> {shift}) as usize]");
+            let (mut index, count) =
+                (format!("((self.bits & {mask:#x}) >> {shift}) as usize"), feature.values.count());
+            // Bits that hold no value read as the default. Asking for such a key is an error.
+            if !count.is_power_of_two() {
+                index = format!("match {index} {{ index @ ..{count} => index, _ => 0 }}");
+            }
+            let read = format!("{ty}::VALUES[{index}]");
             (ty, read)
         }
     };

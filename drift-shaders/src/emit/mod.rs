@@ -9,10 +9,11 @@ mod file;
 mod groups;
 mod input;
 mod keys;
+mod library_records;
 mod names;
 mod records;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use file::rust;
-pub(crate) use input::{Input, LibraryKey, RUST_FILE, TABLE_FILE};
+pub(crate) use input::{Input, LibraryKey, LibraryRecords, RUST_FILE, TABLE_FILE};

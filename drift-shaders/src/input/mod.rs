@@ -1,5 +1,6 @@
 //! What a build reads: the manifest, its libraries, their modules and the records.
 
+mod dependency;
 mod discover;
 pub(crate) mod manifest;
 mod project;

@@ -1,7 +1,8 @@
 //! Everything that one build reads: the manifest, its libraries and their modules.
 
+use super::dependency::crate_name;
 use super::discover::{Files, Found};
-use super::manifest::{Caller, Manifest, Placed, RootSpec, ShaderSpec};
+use super::manifest::{Caller, Manifest, Placed, RootSpec, ShaderSpec, SourceTree};
 use super::records::Records;
 use crate::base::{Error, Source, Sources};
 use drift_compose::base::{Digest, Fault, FileId, digest};
@@ -19,6 +20,8 @@ pub(crate) struct Inputs {
     files: Files,
     /// The text of the manifest's own records module. Empty if it has none.
     pub records: String,
+    /// For each tree that has records, the name of its crate if the generated Rust can use that.
+    crates: Vec<Option<String>>,
 }
 
 /// The places whose change may change a build.
@@ -46,7 +49,12 @@ impl Inputs {
         });
         watched.files.extend(sources.iter().map(|source| source.path.clone()));
         let (files, manifest) = read.map_err(|faults| Error::new(faults, &sources))?;
-        let mut inputs = Self { manifest, sources, files, records: String::new() };
+        let crates = manifest.trees.iter().enumerate().map(|(index, tree)| {
+            let has_records = index > 0 && tree.records_file.is_some();
+            has_records.then(|| crate_name(&manifest.own().dir, &tree.dir)).flatten()
+        });
+        let crates = crates.collect();
+        let mut inputs = Self { manifest, sources, files, records: String::new(), crates };
         inputs.add_records(records)?;
         Ok(inputs)
     }
@@ -88,11 +96,12 @@ impl Inputs {
             &self.files.found,
             &self.files.packages,
             Vec::from_iter(roots),
+            &self.crates,
         ))
     }
 
     pub fn parse(self) -> Project {
-        let Self { manifest, mut sources, files, records } = self;
+        let Self { manifest, mut sources, files, records, crates } = self;
         let modules = files.found.par_iter().map(|Found { place, .. }| {
             let source = sources.get(place.file);
             Module::new(place.clone(), &source.text, source.fault())
@@ -106,7 +115,7 @@ impl Inputs {
             features,
             files.packages.clone().into_iter().collect(),
         )));
-        Project { manifest, sources, session, generated, records, files }
+        Project { manifest, sources, session, generated, records, crates, files }
     }
 }
 
@@ -142,12 +151,23 @@ pub(crate) struct Project {
     /// For each shader, the module through which it reads `override` and `dynamic` features.
     pub generated: Vec<FileId>,
     pub records: String,
+    crates: Vec<Option<String>>,
     files: Files,
 }
 
 impl Project {
     pub fn modules(&self) -> &Modules {
         &self.session.modules
+    }
+
+    /// The tree and the text of each library's records module, with the name of the library's crate
+    /// if the generated Rust can use that.
+    pub fn library_records(&self) -> impl Iterator<Item = (&SourceTree, &str, Option<&str>)> {
+        let found = self.files.found.iter();
+        found.filter(|found| found.tree > 0 && found.place.stated_name.is_some()).map(|found| {
+            let text = self.sources.get(found.place.file).text.as_str();
+            (&self.manifest.trees[found.tree], text, self.crates[found.tree].as_deref())
+        })
     }
 
     /// The file that the manifest names as a shader's `source` or `vertex`.

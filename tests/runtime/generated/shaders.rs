@@ -3,7 +3,8 @@
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 static __EMBEDDED: ::drift_runtime::__generated::Embedded =
-    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0xe23fbf98, &[]);
+    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0xe23fbf98, &[])
+        .with_record_constants(&[]);
 
 /// Every variant of every shader.
 #[rustfmt::skip]
@@ -110,6 +111,13 @@ impl ::drift_runtime::Key for CountKey {
     fn to_bits(self) -> u128 { self.bits }
     #[inline]
     fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for CountKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &COUNT }
 }
 
 #[rustfmt::skip]
@@ -248,7 +256,7 @@ impl PaintKey {
     pub const fn with_shade(self, value: Shade) -> Self { Self { bits: (self.bits & !0x6) | ((value as u128) << 1) } }
 
     /// The value of `SHADE`.
-    pub const fn shade(self) -> Shade { Shade::VALUES[((self.bits & 0x6) >> 1) as usize] }
+    pub const fn shade(self) -> Shade { Shade::VALUES[match ((self.bits & 0x6) >> 1) as usize { index @ ..3 => index, _ => 0 }] }
 
     /// Sets `FADED`.
     #[must_use]
@@ -276,7 +284,7 @@ impl PaintKey {
     pub const fn with_steps(self, value: PaintSteps) -> Self { Self { bits: (self.bits & !0xc0) | ((value as u128) << 6) } }
 
     /// The value of `STEPS`.
-    pub const fn steps(self) -> PaintSteps { PaintSteps::VALUES[((self.bits & 0xc0) >> 6) as usize] }
+    pub const fn steps(self) -> PaintSteps { PaintSteps::VALUES[match ((self.bits & 0xc0) >> 6) as usize { index @ ..3 => index, _ => 0 }] }
 
     /// Sets `INVERTED`.
     #[must_use]
@@ -293,6 +301,13 @@ impl ::drift_runtime::Key for PaintKey {
     fn to_bits(self) -> u128 { self.bits }
     #[inline]
     fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for PaintKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &PAINT }
 }
 
 #[rustfmt::skip]
@@ -389,7 +404,7 @@ impl WashKey {
     pub const fn with_shade(self, value: Shade) -> Self { Self { bits: (self.bits & !0x3) | ((value as u128) << 0) } }
 
     /// The value of `SHADE`.
-    pub const fn shade(self) -> Shade { Shade::VALUES[((self.bits & 0x3) >> 0) as usize] }
+    pub const fn shade(self) -> Shade { Shade::VALUES[match ((self.bits & 0x3) >> 0) as usize { index @ ..3 => index, _ => 0 }] }
 
     /// Sets `HALVED`.
     #[must_use]
@@ -406,6 +421,13 @@ impl ::drift_runtime::Key for WashKey {
     fn to_bits(self) -> u128 { self.bits }
     #[inline]
     fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for WashKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &WASH }
 }
 
 #[rustfmt::skip]
@@ -442,7 +464,8 @@ pub mod wash {
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<PaintKey> for WashKey {
-    /// Copies the features that both shaders have. The others keep their defaults.
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
     #[inline]
     fn from(key: PaintKey) -> Self { Self::new().with_shade(key.shade()) }
 }
@@ -450,7 +473,8 @@ impl ::core::convert::From<PaintKey> for WashKey {
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<WashKey> for PaintKey {
-    /// Copies the features that both shaders have. The others keep their defaults.
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
     #[inline]
     fn from(key: WashKey) -> Self { Self::new().with_shade(key.shade()) }
 }

@@ -14,6 +14,6 @@ pub(crate) use library::real_path;
 pub(crate) use schema::{BindingFacts, Target};
 pub(crate) use spec::{
     Caller, FILE_NAME, FactsByName, FeatureSpec, GroupSpec, Manifest, PackageFiles, Placed,
-    RootSpec, ShaderSpec,
+    RootSpec, ShaderSpec, SourceTree,
 };
 pub(crate) use switches::PlacedSwitches;

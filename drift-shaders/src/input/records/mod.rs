@@ -9,17 +9,18 @@
 //!   library know that they can import it.
 
 mod declare;
+mod read;
 #[cfg(test)]
 mod tests;
+
+pub(crate) use read::{Declared, assertions, declared};
 
 use declare::Declaration;
 use drift_types::Record;
 use drift_types::layout::{Definition, Item, Kind, Type};
+use read::{ASSERT, RECORD, is_rust_path};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
-
-const ASSERT: &str = "// drift-assert ";
-const RECORD: &str = "// drift-record ";
 
 /// The records that a build script has named.
 #[derive(Clone, Debug, Default)]
@@ -110,19 +111,6 @@ impl Records {
     }
 }
 
-/// The Rust path and the fingerprint of each record that was named for a records module.
-pub(crate) fn assertions(text: &str) -> impl Iterator<Item = (&str, u64)> {
-    comments(text, ASSERT).filter(|(path, _)| is_rust_path(path))
-}
-
-/// What follows the fingerprint in each comment of one kind, and the fingerprint.
-fn comments<'a>(text: &'a str, prefix: &'a str) -> impl Iterator<Item = (&'a str, u64)> {
-    text.lines().filter_map(move |line| {
-        let (fingerprint, rest) = line.trim().strip_prefix(prefix)?.split_once(' ')?;
-        Some((rest, u64::from_str_radix(fingerprint, 16).ok()?))
-    })
-}
-
 /// The declarations that a module needs, by their names in WGSL.
 struct Needed<'a> {
     libraries: &'a [(&'a str, &'a str)],
@@ -182,10 +170,8 @@ impl<'a> Needed<'a> {
             return None;
         }
         let name = declaration.item().name;
-        let declares = |text| {
-            comments(text, RECORD)
-                .any(|(rest, theirs)| theirs == fingerprint && rest.split(' ').next() == Some(name))
-        };
+        let declares =
+            |text| declared(text).any(|it| it.fingerprint == fingerprint && it.name == name);
         self.libraries.iter().find(|(_, text)| declares(text)).map(|&(module, _)| module)
     }
 }
@@ -227,9 +213,4 @@ fn relative_path(path: &str, item: Item) -> String {
     path.split_inclusive(['<', ' ', '[', '('])
         .map(|part| part.strip_prefix(&prefix).map_or(part.into(), |rest| format!("crate::{rest}")))
         .collect()
-}
-
-fn is_rust_path(path: &str) -> bool {
-    let allowed = |c| unicode_ident::is_xid_continue(c) || ":<>[];,#- ".contains(c);
-    path.chars().all(allowed) && path.ends_with(|c| c == '>' || unicode_ident::is_xid_continue(c))
 }
