@@ -258,3 +258,18 @@ fn a_records_constants_must_stay_and_other_constants_may_change() {
     let error = compiler.reload(&first, &table::<after::Weather>(4)).unwrap_err();
     assert_says(error, &["rebuild", "`WEATHER_STORM` was 1, and is now 0"]);
 }
+
+#[test]
+fn two_modules_variables_of_one_name_cannot_swap_either() {
+    let table = |slots: [u32; 2]| {
+        let folder = copy_edited(&[("count.wgsl", "= 0u", "= near::limit - far::limit")]);
+        for (module, slot) in ["near.wgsl", "far.wgsl"].into_iter().zip(slots) {
+            let text = format!("@group(0) @binding({slot}) var<uniform> limit: u32;");
+            std::fs::write(folder.path().join(module), text).unwrap();
+        }
+        let built = drift_shaders::Build::new().manifest(folder.path()).compile().unwrap();
+        Table::from_bytes(built.table_bytes()).unwrap()
+    };
+    let error = waiting(gpu()).reload(&table([1, 2]), &table([2, 1])).unwrap_err();
+    assert_says(error, &["far__limit", "is now at @group(0) @binding(1)"]);
+}

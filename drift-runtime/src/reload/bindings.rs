@@ -4,7 +4,7 @@ use crate::device::fit::Fit;
 use crate::table::ShaderRef;
 use drift_types::reflect::{Binding, EntryPoint};
 use drift_types::table::{Group, GroupLayout, LayoutEntry, Program};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Says what `new` changes. `pairs` are each key's program in `old` and in `new`.
 pub(super) fn compare(
@@ -30,7 +30,35 @@ pub(super) fn compare(
             }
         }
     }
+    compare_namesakes(old, new)
+}
+
+/// Reflection has a variable's name as its author wrote it, which two modules may share. Only their
+/// declarations, in which a name is whole, show that two such variables have swapped slots.
+fn compare_namesakes(old: &ShaderRef, new: &ShaderRef) -> Result<(), String> {
+    let before = declarations(old);
+    for (variable, slots) in declarations(new) {
+        if let Some(moved) = before.get(variable).and_then(|known| slots.difference(known).next()) {
+            return Err(format!(
+                "`var{}` is now at {moved}",
+                variable.trim_end_matches([';', '\n'])
+            ));
+        }
+    }
     Ok(())
+}
+
+/// For what follows `var` in each declaration of a binding, the attributes that come before it.
+fn declarations(shader: &ShaderRef) -> BTreeMap<&str, BTreeSet<&str>> {
+    let mut all = BTreeMap::<_, BTreeSet<_>>::new();
+    let forms = shader.items.iter().flat_map(|item| &item.forms);
+    let texts = forms.map(|&at| shader.table().declarations[at as usize].as_str());
+    for text in texts.filter(|text| text.starts_with("@group(") || text.starts_with("@binding(")) {
+        if let Some((attributes, variable)) = text.split_once(" var") {
+            all.entry(variable).or_default().insert(attributes);
+        }
+    }
+    all
 }
 
 /// The old layouts must serve the new texts. An edit may stop using a binding.
