@@ -94,6 +94,11 @@ pub enum FaultKind {
     #[error("an `override` or `dynamic` feature cannot be used in a const expression")]
     RunTimeValueInConstant,
 
+    #[error("`{0}` is compared, and has no value")]
+    ComparedWithoutValue(Name),
+    #[error("`{feature}` is never {value}")]
+    ValueNeverTaken { feature: Name, value: Name },
+
     // Names.
     #[error("no definition in scope for identifier `{0}`")]
     UnknownName(Name),
@@ -120,7 +125,10 @@ pub enum FaultKind {
 
     #[error("{what}: the limit is {limit}")]
     PastLimit { what: String, limit: String },
-    /// What naga says of a declaration. It stops at the first fault, which may hide others.
+    /// What naga says of a declaration that has a slip of grammar.
+    #[error("{0}")]
+    Malformed(String),
+    /// What naga says of any other declaration.
     #[error("{0}")]
     Invalid(String),
     /// A fault of what surrounds the shaders, such as a manifest, a file or a layout, in the words
@@ -148,10 +156,38 @@ fn quoted(names: &[Name], separator: &str) -> String {
 }
 
 impl FaultKind {
+    /// Whether naga found it. naga stops at the first fault of a declaration.
+    pub fn is_nagas(&self) -> bool {
+        matches!(self, Self::Malformed(_) | Self::Invalid(_))
+    }
+
+    /// Whether it can come of features that do not go together. Any other is a slip in the text,
+    /// which a rule would only hide.
+    pub fn may_need_a_rule(&self) -> bool {
+        matches!(
+            self,
+            Self::UnknownName(_)
+                | Self::NoItem { .. }
+                | Self::AmbiguousImport(_)
+                | Self::ImportedAndDeclared(_)
+                | Self::Redefinition(_)
+                | Self::ImportCycle(_)
+                | Self::Recursion(_)
+                | Self::CannotReplace { .. }
+                | Self::KeptNamesClash(_)
+                | Self::HidesBuiltin(_)
+                | Self::Invalid(_)
+                | Self::External(_)
+        )
+    }
+
     /// The fact that explains every fault of this kind.
     pub(super) fn note(&self) -> Option<&'static str> {
         Some(match self {
             Self::UnsupportedStage(_) => "it builds the vertex, fragment and compute stages",
+            Self::ComparedWithoutValue(_) => {
+                "so it counts as 0 beside a number, and otherwise as off"
+            }
             Self::Recursion(_) => "WGSL allows no recursion",
             Self::StrayAttribute(_) => "it must mark what comes right after one of those",
             Self::MisplacedCondition(_) => {
@@ -177,6 +213,7 @@ impl FaultKind {
             Self::CompoundIfndef => "write the whole condition with `#if`, `!`, `&&` and `||`",
             Self::Wildcard => "name each item, or import the module and write `module::item`",
             Self::Undeclared(_) => "declare it in drift.toml",
+            Self::ComparedWithoutValue(_) => "give it a value under `[defines]` in drift.toml",
             Self::AmbiguousNot => "put the comparison in parentheses",
             Self::OnlyAValue(name) => return Some(format!("write `if #{{{name}}} {{ ... }}`")),
             Self::RunTimeValueInConstant => {

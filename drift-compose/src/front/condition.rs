@@ -3,6 +3,8 @@
 use super::value::{Number, Value, satisfies};
 use crate::base::{Fault, FaultKind, Name, Span, limits};
 use crate::syntax::{Cursor, Token, TokenKind, substitution};
+use std::fmt;
+use std::sync::Arc;
 
 /// One side of a comparison.
 #[derive(Clone, Debug)]
@@ -48,6 +50,13 @@ impl Operand {
         }
     }
 
+    fn spelling(&self) -> &str {
+        match self {
+            Self::Name(name) => name.str(),
+            Self::Literal(value, _) => value.spelling().unwrap_or_default(),
+        }
+    }
+
     fn value(&self, lookup: Lookup<'_>) -> Result<Value, Fault> {
         match self {
             Self::Name(name) => lookup(name),
@@ -57,12 +66,11 @@ impl Operand {
 
     /// Its value beside `other`, where a bare word may be one of `other`'s values.
     fn value_beside(&self, other: Option<&Value>, lookup: Lookup<'_>) -> Result<Value, Fault> {
-        let (Self::Name(name), Some(Value::Named { words, .. })) = (self, other) else {
-            return self.value(lookup);
-        };
-        if let Some(index) = words.iter().position(|word| *word == name.text) {
+        let Some(Value::Named { words, .. }) = other else { return self.value(lookup) };
+        if let Some(index) = words.get_index_of(self.spelling()) {
             return Ok(Value::Named { words: words.clone(), index });
         }
+        let Self::Name(name) = self else { return self.value(lookup) };
         lookup(name).ok().filter(|value| matches!(value, Value::Named { .. })).ok_or_else(|| {
             let known: Vec<_> = words.iter().map(Name::as_str).collect();
             Fault::at(name.span, FaultKind::UnknownValue(name.text.clone()))
@@ -107,11 +115,11 @@ fn compare(
     right: &Operand,
     lookup: Lookup<'_>,
 ) -> Result<bool, Fault> {
-    let (plain_left, plain_right) = (left.value(lookup).ok(), right.value(lookup).ok());
+    let plain_left = left.value(lookup).ok();
     let b = right.value_beside(plain_left.as_ref(), lookup);
     let a = match plain_left {
         Some(named @ Value::Named { .. }) => named,
-        _ => left.value_beside(plain_right.as_ref(), lookup)?,
+        _ => left.value_beside(right.value(lookup).ok().as_ref(), lookup)?,
     };
     // A feature that this shader lacks equals none of its words, which are unknown here.
     if a == Value::Off && b.is_err() {
@@ -124,7 +132,7 @@ fn compare(
             return Ok(operator.is("!="));
         }
         (Value::Named { words, index }, Value::Named { words: others, index: other })
-            if words == others =>
+            if Arc::ptr_eq(words, others) || words.iter().eq(others.iter()) =>
         {
             Some(index.cmp(other))
         }
@@ -171,6 +179,14 @@ impl Condition {
         }
     }
 
+    /// The condition that holds where this one does not.
+    pub(super) fn negated(self) -> Self {
+        match self {
+            Self::Not(inner) => *inner,
+            other => Self::Not(Box::new(other)),
+        }
+    }
+
     /// Calls `visit` with each test, from left to right.
     pub fn for_each_test<'a>(&'a self, visit: &mut impl FnMut(&'a Test)) {
         match self {
@@ -178,6 +194,34 @@ impl Condition {
             Self::Not(inner) => inner.for_each_test(visit),
             Self::All(parts) | Self::Any(parts) => {
                 parts.iter().for_each(|part| part.for_each_test(visit));
+            }
+        }
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let operand = |part: &Self| match part {
+            Self::All(_) | Self::Any(_) => format!("({part})"),
+            _ => part.to_string(),
+        };
+        match self {
+            Self::Test(test) => match &**test {
+                Test::Truth(operand) => f.write_str(operand.spelling()),
+                Test::Defined(name) => f.write_str(name.str()),
+                Test::Compare(left, operator, right) => {
+                    write!(f, "{} {} {}", left.spelling(), operator.text, right.spelling())
+                }
+            },
+            Self::Not(inner) => match &**inner {
+                Self::Test(test) if matches!(**test, Test::Compare(..)) => write!(f, "!({inner})"),
+                inner => write!(f, "!{}", operand(inner)),
+            },
+            Self::All(parts) => {
+                f.write_str(&Vec::from_iter(parts.iter().map(operand)).join(" && "))
+            }
+            Self::Any(parts) => {
+                f.write_str(&Vec::from_iter(parts.iter().map(operand)).join(" || "))
             }
         }
     }
@@ -259,6 +303,10 @@ impl Parser<'_> {
         }
         let first = self.tokens.rest.first().and_then(|token| match token.kind {
             TokenKind::Word => Some(token.clone()),
+            // A named value may start with a digit, as `2D` does.
+            TokenKind::Number if token.str().chars().all(unicode_ident::is_xid_continue) => {
+                Some(token.respelt(TokenKind::Word, token.str()))
+            }
             // naga_oil substitutes before it compares, so existing trees say `#if N < #{M}`.
             TokenKind::Substitution => substitution(token.str())
                 .filter(|(_, len)| *len == token.text.len())

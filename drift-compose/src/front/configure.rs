@@ -1,5 +1,6 @@
 //! Evaluates a document's conditions and substitutions for one variant or stand-in.
 
+use super::comparisons::{names_without_values, values_never_taken};
 use super::condition::Condition;
 use super::declaration::Constants;
 use super::directives::{DIRECTIVES, parse_import};
@@ -69,6 +70,7 @@ pub(crate) struct Live {
     pub defines: Defines,
     /// With any of these, the rest is incomplete.
     pub faults: Vec<Fault>,
+    pub warnings: Vec<Fault>,
 }
 
 /// How far a chain of conditions has come.
@@ -178,7 +180,24 @@ impl Run<'_> {
             (true, false) => Chain::Seeking,
         };
         self.live.faults.append(&mut faults);
+        if let Ok(condition) = condition {
+            self.warn_of_comparisons(condition);
+        }
         chain
+    }
+
+    fn warn_of_comparisons(&mut self, condition: &Condition) {
+        let mut warnings = names_without_values(condition, |name| match self.meaning(name.str()) {
+            Meaning::Value(value) => Some(value),
+            Meaning::RunTime(_) | Meaning::Undeclared => None,
+        });
+        warnings.extend(values_never_taken(condition, self.env.switches));
+        // A `#define` wins over a feature of its name.
+        warnings.retain(|warning| match &*warning.kind {
+            FaultKind::ValueNeverTaken { feature, .. } => !self.live.defines.contains_key(feature),
+            _ => true,
+        });
+        self.live.warnings.append(&mut warnings);
     }
 
     fn define(&mut self, name: &Token, value: &Value) {

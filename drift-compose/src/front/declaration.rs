@@ -20,15 +20,24 @@ pub enum Hole<'a> {
     Use(usize),
     /// A parameter or a local.
     Local(&'a Name),
+    /// The literal that a variant has for a dynamic feature, where its stand-in reads a value.
+    DynamicValue(&'a Name),
 }
 
 /// A token whose spelling may change.
 #[derive(Debug)]
 struct Slot {
     token: usize,
-    referent: Referent,
-    /// For a name from outside, its index in [`Declaration::uses`].
-    used: usize,
+    kind: SlotKind,
+}
+
+/// A [`Hole`], less the text that its token has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum SlotKind {
+    Own,
+    Use(usize),
+    Local,
+    DynamicValue,
 }
 
 /// A declaration, folded and printed. A session has one for each distinct run of tokens.
@@ -42,6 +51,9 @@ pub struct Declaration {
     pub name: Token,
     /// The distinct names and paths from outside that it uses.
     pub uses: Vec<Name>,
+    /// The names and paths from outside that it had before folding, with where each is first
+    /// written. Empty if nothing was folded.
+    pub(crate) unfolded_uses: Vec<(Name, Span)>,
     /// Formatted, with names as they were written.
     pub text: String,
     /// Of its text and kind, wherever it is written.
@@ -53,6 +65,7 @@ pub struct Declaration {
     /// Where each token starts in `text`.
     starts: Vec<u32>,
     slots: Vec<Slot>,
+    has_dynamic_values: bool,
     /// For each of `uses`, the token of the first.
     first_uses: Vec<usize>,
 }
@@ -78,7 +91,10 @@ impl Declaration {
         syntax::check_depth(&tokens)?;
         let written = with_constants(syntax::parse(tokens), constants);
         let mut faults = misplaced_run_time_features(&written);
-        let folded = fold(&written).map_or(written, syntax::parse);
+        let (unfolded_uses, folded) = match fold(&written) {
+            Some(tokens) => (outer_names(&written), syntax::parse(tokens)),
+            None => (Vec::new(), written),
+        };
         let (kind, tree) = classify(folded, in_root, &mut faults)?;
         let name = check_name(&tree, kind)?.clone();
 
@@ -86,16 +102,38 @@ impl Declaration {
         let mut uses = IndexSet::<_, FxBuildHasher>::default();
         let (mut slots, mut first_uses) = (Vec::new(), Vec::new());
         for (token, referent) in syntax::referents(&tree).into_iter().enumerate() {
-            let (used, is_new) = match referent {
+            let kind = match referent {
+                Referent::Nothing if is_dynamic_value(&tree.tokens, token) => {
+                    SlotKind::DynamicValue
+                }
                 Referent::Nothing => continue,
-                Referent::Item | Referent::Local => (0, false),
-                Referent::Outer => uses.insert_full(&tree.tokens[token].text),
+                Referent::Item => SlotKind::Own,
+                Referent::Local => SlotKind::Local,
+                Referent::Outer => {
+                    let (used, is_new) = uses.insert_full(&tree.tokens[token].text);
+                    first_uses.extend(is_new.then_some(token));
+                    SlotKind::Use(used)
+                }
             };
-            first_uses.extend(is_new.then_some(token));
-            slots.push(Slot { token, referent, used });
+            slots.push(Slot { token, kind });
         }
         let (uses, digest) = (uses.into_iter().cloned().collect(), digest(&(&text, kind)));
-        Ok(Self { id, kind, name, uses, text, digest, faults, tree, starts, slots, first_uses })
+        let has_dynamic_values = slots.iter().any(|slot| slot.kind == SlotKind::DynamicValue);
+        Ok(Self {
+            has_dynamic_values,
+            id,
+            kind,
+            name,
+            uses,
+            unfolded_uses,
+            text,
+            digest,
+            faults,
+            tree,
+            starts,
+            slots,
+            first_uses,
+        })
     }
 
     /// The node of the whole declaration.
@@ -110,13 +148,24 @@ impl Declaration {
 
     /// The parameters and locals, once for each time that one is written.
     pub fn locals(&self) -> impl Iterator<Item = &Name> {
-        let locals = self.slots.iter().filter(|slot| slot.referent == Referent::Local);
+        let locals = self.slots.iter().filter(|slot| slot.kind == SlotKind::Local);
         locals.map(|slot| &self.tree.tokens[slot.token].text)
     }
 
     /// Where the first use of `uses[index]` is written.
     pub fn use_span(&self, index: usize) -> Span {
         self.tree.tokens[self.first_uses[index]].span
+    }
+
+    /// Whether it has any [`Self::dynamic_values`].
+    pub fn has_dynamic_values(&self) -> bool {
+        self.has_dynamic_values
+    }
+
+    /// The literals that it has for dynamic features.
+    pub fn dynamic_values(&self) -> impl Iterator<Item = &Token> {
+        let values = self.slots.iter().filter(|slot| slot.kind == SlotKind::DynamicValue);
+        values.map(|slot| &self.tree.tokens[slot.token])
     }
 
     /// Where it is written.
@@ -179,10 +228,11 @@ impl Declaration {
         let mut filled = Filled { text: String::with_capacity((end - done) * 3 / 2), ends: vec![] };
         for slot in self.slots.iter().filter(|slot| tokens.contains(&slot.token)) {
             let written = &self.tree.tokens[slot.token].text;
-            let hole = match slot.referent {
-                Referent::Local => Hole::Local(written),
-                Referent::Outer => Hole::Use(slot.used),
-                Referent::Item | Referent::Nothing => Hole::Own,
+            let hole = match slot.kind {
+                SlotKind::Own => Hole::Own,
+                SlotKind::Use(index) => Hole::Use(index),
+                SlotKind::Local => Hole::Local(written),
+                SlotKind::DynamicValue => Hole::DynamicValue(written),
             };
             filled.text.push_str(&self.text[done..offset(slot.token)]);
             done = offset(slot.token);
@@ -227,4 +277,20 @@ fn with_constants(tree: Tree, constants: &Constants) -> Tree {
         }
     }
     syntax::parse(syntax::group(&tokens))
+}
+
+/// The names from outside in a tree, each with its place.
+fn outer_names(tree: &Tree) -> Vec<(Name, Span)> {
+    let tokens = tree.tokens.iter().zip(syntax::referents(tree));
+    let outer = tokens.filter(|(_, referent)| *referent == Referent::Outer);
+    outer.map(|(token, _)| (token.text.clone(), token.span)).collect()
+}
+
+/// Whether the token at `at` is all that a dynamic feature has become. Where a text reads the
+/// feature, several tokens share its place.
+fn is_dynamic_value(tokens: &[Token], at: usize) -> bool {
+    let shares_place = |other: usize| tokens.get(other).is_some_and(|t| t.span == tokens[at].span);
+    tokens[at].provenance == Provenance::RunTimeFeature
+        && !shares_place(at + 1)
+        && !shares_place(at.wrapping_sub(1))
 }

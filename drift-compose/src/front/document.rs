@@ -28,11 +28,28 @@ pub(crate) struct Import {
     /// Segments joined by `::`.
     pub path: Name,
     pub span: Span,
+    pub brings: Brings,
+}
+
+/// What an import brings into scope.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Brings {
+    /// The one name.
+    Name,
+    /// Every name in the scope of a module, as `#import module::*` does.
+    Everything,
+    /// The same, and the module sees its importer's names too, as if its text stood there.
+    Text,
 }
 
 impl Import {
     pub(super) fn new(name: Name, path: Name, span: Span) -> Self {
-        Self { name, path, span }
+        Self { name, path, span, brings: Brings::Name }
+    }
+
+    /// An import of all of the module at `path`, which binds no name of its own.
+    pub(super) fn of_all(path: Name, span: Span, brings: Brings) -> Self {
+        Self { name: Name::default(), path, span, brings }
     }
 }
 

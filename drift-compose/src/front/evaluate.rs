@@ -2,13 +2,13 @@
 //!
 //! Whatever naga would refuse has no value here. It then stays in the text, where naga reports it.
 
-use crate::syntax::{Node, NodeKind, TokenKind, Tree, expression};
+use crate::syntax::{Node, NodeKind, Provenance, TokenKind, Tree, expression};
 use std::cmp::Ordering;
 use std::ops::Range;
 
 /// The value of a scalar.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Scalar {
+pub(crate) enum Scalar {
     Bool(bool),
     /// An integer and its type, which is `None` for an abstract one.
     Int(i128, Option<IntType>),
@@ -17,11 +17,12 @@ pub(super) enum Scalar {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct IntType {
+pub(crate) struct IntType {
     bits: u32,
     is_signed: bool,
 }
 
+const I32: IntType = IntType { bits: 32, is_signed: true };
 const U32: IntType = IntType { bits: 32, is_signed: false };
 /// The range of an abstract integer.
 const I64: IntType = IntType { bits: 64, is_signed: true };
@@ -51,7 +52,8 @@ fn float(value: f64, is_f32: bool) -> Option<Scalar> {
     value.is_finite().then_some(Scalar::Float(value, is_f32))
 }
 
-/// The value of the expression that is all of `range`, if it names nothing.
+/// The value of the expression that is all of `range`, if it names nothing. One that a stand-in
+/// would compute otherwise has none, so that it stays in the text and the build can refuse it.
 pub(super) fn evaluate(tree: &Tree, range: Range<usize>) -> Option<Scalar> {
     // Even an operand that a short circuit passes over must be spelt right.
     let mut operands = tree.tokens[range.clone()].iter().filter(|t| t.kind != TokenKind::Punct);
@@ -59,31 +61,74 @@ pub(super) fn evaluate(tree: &Tree, range: Range<usize>) -> Option<Scalar> {
         return None;
     }
     let node = expression(tree, range.clone()).ok().filter(|node| node.range == range)?;
-    value_of(tree, &node)
+    let [constant, at_run_time] = [false, true]
+        .map(|as_stand_in| Evaluator { tree, names: &|_| None, as_stand_in }.value(&node));
+    constant.filter(|&constant| {
+        at_run_time.is_none_or(|other| binary("==", constant, other) == Some(Scalar::Bool(true)))
+    })
 }
 
-fn value_of(tree: &Tree, node: &Node) -> Option<Scalar> {
-    let first = tree.text(node.range.start);
-    match (node.kind, &node.children[..]) {
-        (NodeKind::Literal, _) => literal(first),
-        (NodeKind::Parenthesized, [inner]) => value_of(tree, inner),
-        (NodeKind::Unary, [operand]) => match (first, value_of(tree, operand)?) {
-            ("!", Scalar::Bool(value)) => Some(Scalar::Bool(!value)),
-            ("~", Scalar::Int(value, ty)) => wrapping(!value, ty),
-            ("-", Scalar::Int(value, ty)) if ty.is_none_or(|ty| ty.is_signed) => {
-                int(ty.unwrap_or(I64).wrap(-value), ty)
-            }
-            ("-", Scalar::Float(value, is_f32)) => float(-value, is_f32),
+/// The value of a const expression of scalars, in which `names` gives the value of each name.
+pub(crate) fn constant_value(
+    tree: &Tree,
+    node: &Node,
+    names: &dyn Fn(&str) -> Option<Scalar>,
+) -> Option<Scalar> {
+    Evaluator { tree, names, as_stand_in: false }.value(node)
+}
+
+struct Evaluator<'a> {
+    tree: &'a Tree,
+    names: &'a dyn Fn(&str) -> Option<Scalar>,
+    /// Whether the values of dynamic features are known only at run time.
+    as_stand_in: bool,
+}
+
+impl Evaluator<'_> {
+    fn value(&self, node: &Node) -> Option<Scalar> {
+        let first = self.tree.text(node.range.start);
+        match (node.kind, &node.children[..]) {
+            (NodeKind::Literal, _) => literal(first),
+            (NodeKind::Identifier, []) => (self.names)(first),
+            (NodeKind::Parenthesized, [inner]) => self.value(inner),
+            (NodeKind::Unary, [operand]) => unary(first, self.value(operand)?),
+            (NodeKind::Binary, [left, right]) => self.binary(left, right),
             _ => None,
-        },
-        (NodeKind::Binary, [left, right]) => {
-            match (tree.text(left.range.end), value_of(tree, left)?) {
-                ("&&", decided @ Scalar::Bool(false)) | ("||", decided @ Scalar::Bool(true)) => {
-                    Some(decided)
-                }
-                (operator, left) => binary(operator, left, value_of(tree, right)?),
-            }
         }
+    }
+
+    fn binary(&self, left: &Node, right: &Node) -> Option<Scalar> {
+        let is_run_time = |node: &Node| {
+            let mut tokens = self.tree.tokens[node.range.clone()].iter();
+            self.as_stand_in && tokens.any(|token| token.provenance == Provenance::RunTimeFeature)
+        };
+        match (self.tree.text(left.range.end), self.value(left)?) {
+            ("&&", decided @ Scalar::Bool(false)) | ("||", decided @ Scalar::Bool(true)) => {
+                Some(decided)
+            }
+            // At run time an abstract integer is an `i32`, and a shift wraps.
+            (operator @ ("<<" | ">>"), Scalar::Int(value, ty))
+                if is_run_time(left) || is_run_time(right) =>
+            {
+                let (ty, Scalar::Int(count, _)) = (ty.unwrap_or(I32), self.value(right)?) else {
+                    return None;
+                };
+                let count = count.rem_euclid(ty.bits.into());
+                wrapping(if operator == "<<" { value << count } else { value >> count }, Some(ty))
+            }
+            (operator, left) => binary(operator, left, self.value(right)?),
+        }
+    }
+}
+
+fn unary(operator: &str, operand: Scalar) -> Option<Scalar> {
+    match (operator, operand) {
+        ("!", Scalar::Bool(value)) => Some(Scalar::Bool(!value)),
+        ("~", Scalar::Int(value, ty)) => wrapping(!value, ty),
+        ("-", Scalar::Int(value, ty)) if ty.is_none_or(|ty| ty.is_signed) => {
+            int(ty.unwrap_or(I64).wrap(-value), ty)
+        }
+        ("-", Scalar::Float(value, is_f32)) => float(-value, is_f32),
         _ => None,
     }
 }

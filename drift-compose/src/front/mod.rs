@@ -6,6 +6,7 @@
 //! each distinct item among them.
 
 mod classify;
+mod comparisons;
 mod condition;
 mod configure;
 mod declaration;
@@ -14,21 +15,25 @@ mod document;
 mod evaluate;
 mod fold;
 mod generated;
+mod guards;
 mod module;
 mod switches;
 mod value;
 mod wesl;
 
 pub use classify::DeclarationKind;
+pub use comparisons::values_never_taken;
 pub use condition::{Condition, Test};
 pub(crate) use configure::{Environment, configure};
 pub(crate) use declaration::Constants;
 pub use declaration::{Declaration, Filled, Hole};
-pub(crate) use document::{CONSTANTS, Import};
+pub(crate) use document::{Brings, CONSTANTS, Import};
 pub use document::{Dialect, Document};
+pub(crate) use evaluate::{Scalar, constant_value};
 pub(crate) use generated::GENERATED_MODULE;
 pub use generated::{STAND_IN_PLACEHOLDER, generated_module, literal};
+pub use guards::Guarded;
 pub(crate) use module::join_path;
 pub use module::{Module, ModuleFile, PackageId};
 pub use switches::{Choice, Switches, Symbol};
-pub use value::{Defines, Value};
+pub use value::{Defines, Value, Words};

@@ -1,6 +1,7 @@
 //! One file, with what is known of it before any key is chosen.
 
 use super::document::{Dialect, Document};
+use super::guards::{Guarded, Guards, Scan};
 use super::{directives, wesl};
 use crate::base::{Fault, FileId, Name, NameMap, NameSet, Span};
 use crate::syntax::lex;
@@ -32,6 +33,8 @@ pub struct ModuleFile {
     pub stated_name: Option<Name>,
     /// Whether it may test a name that is declared nowhere.
     pub undeclared_is_off: bool,
+    /// Whether its `#import module` is as if the text of that module stood there.
+    pub imports_include: bool,
 }
 
 impl ModuleFile {
@@ -83,6 +86,7 @@ pub struct Module {
     /// The words in it that hold `__`, as the names that drift makes do.
     pub(crate) doubled_words: NameSet,
     declared: OnceLock<NameMap<Span>>,
+    guards: OnceLock<Guards>,
 }
 
 impl Module {
@@ -116,7 +120,16 @@ impl Module {
             doubled_words.extend(doubled.map(|token| token.text.clone()));
         }
         let (has_replacements, declared) = (overrides.remove("fn"), OnceLock::new());
-        Self { place, name, document, overrides, has_replacements, doubled_words, declared }
+        Self {
+            place,
+            name,
+            document,
+            overrides,
+            has_replacements,
+            doubled_words,
+            declared,
+            guards: OnceLock::new(),
+        }
     }
 
     /// Whether it is in the WESL dialect.
@@ -128,24 +141,27 @@ impl Module {
     /// place. All branches together need not form a tree, so this is a guess from the tokens.
     pub fn declared(&self) -> &NameMap<Span> {
         self.declared.get_or_init(|| {
-            let mut names = NameMap::default();
-            let (mut depth, mut awaited, mut in_list) = (0usize, false, false);
-            for token in self.document.code().flatten() {
-                match token.str() {
-                    "{" => depth += 1,
-                    "}" => depth = depth.saturating_sub(1),
-                    "fn" | "struct" | "alias" => (awaited, depth) = (true, 0),
-                    "const" | "var" | "override" => awaited = depth == 0,
-                    "<" | ">" => in_list = awaited && token.is("<"),
-                    _ if awaited && !in_list && token.is_word() => {
-                        names.entry(token.text.clone()).or_insert(token.span);
-                        awaited = false;
-                    }
-                    _ => {}
-                }
-            }
-            names
+            let (mut scan, mut found) = (Scan::default(), Vec::new());
+            self.document.code().for_each(|run| scan.run(run, &mut found));
+            let items = found.into_iter().rev().filter(|(_, sort, _)| *sort == Guarded::Item);
+            items.map(|(name, _, span)| (name, span)).collect()
         })
+    }
+
+    /// The places inside a condition where it declares `name` as one of `sorts`, each with words
+    /// for that condition. What `seen_from` is inside too is left unsaid.
+    pub fn guarded(
+        &self,
+        name: &str,
+        sorts: &[Guarded],
+        seen_from: Option<Span>,
+    ) -> Vec<(Span, String)> {
+        self.guards.get_or_init(|| Guards::new(&self.document)).find(
+            &self.document,
+            name,
+            sorts,
+            seen_from,
+        )
     }
 
     /// Whether `name` is one of [`Self::declared`].

@@ -2,15 +2,27 @@
 
 use crate::base::Name;
 use crate::syntax::{Token, TokenKind};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// Names, with the values that a manifest or `#define`s give them.
 pub type Defines = BTreeMap<Name, Value>;
 
+/// The words of a feature, in the manifest's order.
+pub type Words = IndexSet<Name, FxBuildHasher>;
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.spelling().hash(state);
+    }
+}
+
 /// The value of a define or a feature.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {
     /// A flag.
     Bool(bool),
@@ -19,7 +31,7 @@ pub enum Value {
     /// One of a feature's words.
     Named {
         /// All of the feature's words.
-        words: Arc<[Name]>,
+        words: Arc<Words>,
         /// Which of them it is.
         index: usize,
     },

@@ -52,6 +52,8 @@ pub struct ComposedShader {
     pub decls: Vec<Arc<LinkedDecl>>,
     /// The faults that are in no declaration.
     pub faults: Vec<Fault>,
+    /// What is allowed in the modules that it draws on, and probably not meant.
+    pub warnings: Vec<Fault>,
 }
 
 impl ComposedShader {
@@ -60,10 +62,11 @@ impl ComposedShader {
         emitted: Arc<Selection>,
         checked: Arc<Selection>,
         mut faults: Vec<Fault>,
+        warnings: Vec<Fault>,
     ) -> Self {
         let decls = in_text_order(&emitted.roots);
         faults.extend(name_clashes(&decls));
-        Self { id, emitted, checked, decls, faults }
+        Self { id, emitted, checked, decls, faults, warnings }
     }
 
     /// Its entry points.

@@ -1,6 +1,6 @@
 //! One file under one set of values: its live declarations, and what their names point to.
 
-use super::resolve::{ItemIndex, Link, Resolver};
+use super::resolve::{Dependency, ItemIndex, Link, Resolver, Wildcard};
 use super::root::{Root, Supplies};
 use crate::base::{Fault, FaultKind, FileId, NameMap, NameSet, Span};
 use crate::front::{Choice, Declaration, DeclarationKind, Defines, Environment, Import, configure};
@@ -22,11 +22,12 @@ pub(super) struct ConfiguredModule {
     pub items: Vec<Item>,
     pub by_name: NameMap<ItemIndex>,
     pub imports: Vec<Import>,
-    /// The files that its live code names, each with a place that does.
-    pub dependencies: Vec<(FileId, Span)>,
+    pub wildcards: Vec<Wildcard>,
+    pub dependencies: Vec<Dependency>,
     /// The defines in force at its end.
     pub defines: Defines,
     pub faults: Vec<Fault>,
+    pub warnings: Vec<Fault>,
     /// Whether a failed condition or import may have taken any name away.
     is_incomplete: bool,
     /// The words of the items that could not be read, any of which they may declare.
@@ -70,17 +71,23 @@ impl ConfiguredModule {
         let is_in_a_body = |span: Span| {
             declarations.iter().any(|d| d.body_span().is_some_and(|body| body.contains(span)))
         };
-        let is_incomplete = !torn.iter().all(|span| span.is_some_and(is_in_a_body));
+        let mut is_incomplete = !torn.iter().all(|span| span.is_some_and(is_in_a_body));
 
         let by_name = index_names(&declarations, &mut faults);
         if module.is_wesl() {
             faults.extend(import_clashes(&live.imports, &by_name, &declarations));
         }
         let mut resolver = Resolver::new(root, file, &by_name, &live.imports);
+        let found_before = faults.len();
+        let wildcards = resolver.wildcards(&mut faults);
+        is_incomplete |= faults.len() > found_before;
         let items = Vec::from_iter(declarations.into_iter().map(|declaration| {
             let Declaration { kind, name, uses, .. } = &*declaration;
             let is_replacement = *kind == DeclarationKind::Replacement;
             let replaces = is_replacement.then(|| resolver.link(&name.text, name.span));
+            if root.modules().has_replacements {
+                declaration.unfolded_uses.iter().for_each(|(name, at)| resolver.mention(name, *at));
+            }
             let uses = uses.iter().enumerate();
             let links =
                 uses.map(|(at, name)| resolver.link(name, declaration.use_span(at))).collect();
@@ -88,13 +95,19 @@ impl ConfiguredModule {
             Item { declaration, links, replaces, is_torn }
         }));
         let dependencies = resolver.into_dependencies();
-        let (imports, defines) = (live.imports, live.defines);
+        let (imports, defines, mut warnings) = (live.imports, live.defines, live.warnings);
+        if !module.is_wesl() {
+            warnings
+                .extend(imports.iter().filter_map(|import| root.session.import_of_nothing(import)));
+        }
         Self {
             file,
             items,
             by_name,
             imports,
+            wildcards,
             dependencies,
+            warnings,
             defines,
             faults,
             is_incomplete,

@@ -4,7 +4,7 @@ use super::configured::ConfiguredModule;
 use super::miss::Miss;
 use super::root::Root;
 use crate::base::{Fault, FaultKind, Name, Span, closest, limits};
-use crate::front::{CONSTANTS, Declaration};
+use crate::front::{CONSTANTS, Declaration, Guarded};
 use crate::syntax::words;
 
 /// A name as one declaration uses it.
@@ -31,6 +31,14 @@ impl Usage<'_> {
                     .label(*first, "this is the other")
             }
             Miss::NoModule { module, item, import } => {
+                let head = self.name.split("::").next().unwrap_or_default();
+                let labels = own.guarded(head, &[Guarded::Import], Some(at));
+                if import.is_none() && !labels.is_empty() {
+                    return Some(Fault {
+                        labels,
+                        ..Fault::at(at, FaultKind::UnknownName(head.into()))
+                    });
+                }
                 let at = import.unwrap_or(at);
                 let from = import.map_or(own, |import| modules.get(import.file));
                 modules.find(Some(from), module, Some(item), at).err()?
@@ -39,7 +47,8 @@ impl Usage<'_> {
                 let module = modules.get(*file);
                 let kind = FaultKind::NoItem { module: module.name.clone(), item: item.clone() };
                 if module.declares(item) {
-                    return Some(Fault::at(at, kind).note("it has one under other conditions"));
+                    let labels = module.guarded(item, &[Guarded::Item], None);
+                    return Some(Fault { labels, ..Fault::at(at, kind) });
                 }
                 let near = closest(item, module.declared().keys());
                 let meant = near.or_else(|| modules.path_to(Some(own), item, &module.name));
@@ -66,6 +75,21 @@ impl Usage<'_> {
         })
     }
 
+    /// The places where the name would be declared under other conditions.
+    fn hidden(&self) -> Vec<(Span, String)> {
+        let Self { root, declaration, name, at, .. } = *self;
+        let module = root.modules().get(self.module.file);
+        let mut places = module.guarded(name, &[Guarded::Local, Guarded::Field], Some(at));
+        places.retain(|&(span, _)| {
+            declaration.span().contains(span) && span < at && declaration.token_at(span).is_none()
+        });
+        places.extend(module.guarded(name, &[Guarded::Item, Guarded::Import], Some(at)));
+        for wildcard in &self.module.wildcards {
+            places.extend(root.modules().get(wildcard.file).guarded(name, &[Guarded::Item], None));
+        }
+        places
+    }
+
     fn unknown(&self) -> Fault {
         let Self { root, declaration, name, at, .. } = *self;
         let module = root.modules().get(self.module.file);
@@ -82,8 +106,9 @@ impl Usage<'_> {
             };
             return fault.help(format!("for the value of the feature or define, write `{value}`"));
         }
-        if module.declares(name) {
-            return fault;
+        let labels = self.hidden();
+        if module.declares(name) || !labels.is_empty() {
+            return Fault { labels, ..fault };
         }
         let imported = self.module.imports.iter().map(|import| &import.name);
         let in_scope = module.declared().keys().chain(declaration.locals()).chain(imported);

@@ -3,10 +3,12 @@
 use super::configured::{ConfiguredModule, Item};
 use super::linked::Edge;
 use super::miss::Miss;
-use super::resolve::{ItemIndex, Link, follow};
+use super::resolve::{Dependency, ItemIndex, Link, follow};
 use super::store::Store;
+use super::wildcards::WildcardScope;
 use crate::base::{Fault, FaultKind, FileId, Name, Span, limits};
 use crate::front::{Choice, Defines};
+use crate::syntax::words::is_predeclared;
 use drift_types::table::Key;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
@@ -31,8 +33,8 @@ pub(super) struct ItemRef {
     pub item: ItemIndex,
 }
 
-/// A module on a path of imports, and where it names the next.
-type Step = (ModuleIndex, Span);
+/// A module on a path of imports, and how it names the next.
+type Step = (ModuleIndex, Dependency);
 
 pub(super) struct Loaded {
     pub module: Arc<ConfiguredModule>,
@@ -51,6 +53,8 @@ pub(super) struct ModuleGraph<'a> {
     /// The modules, each after those that it imports.
     pub import_order: Vec<ModuleIndex>,
     cycles: Vec<Vec<Step>>,
+    has_wildcards: bool,
+    scopes: FxHashMap<ModuleIndex, Arc<WildcardScope>>,
 }
 
 impl Index<ModuleIndex> for ModuleGraph<'_> {
@@ -74,10 +78,14 @@ impl<'a> ModuleGraph<'a> {
         choice: Choice,
         root: Arc<ConfiguredModule>,
     ) -> (Self, Option<Fault>) {
-        let (modules, by_file, import_order, cycles) = Default::default();
-        let mut graph = Self { store, choice, modules, by_file, import_order, cycles };
+        let (modules, by_file, import_order, cycles, has_wildcards, scopes) = Default::default();
+        let mut graph =
+            Self { store, choice, modules, by_file, import_order, cycles, has_wildcards, scopes };
         let fault = graph.load(root.clone(), &root.defines, &mut Vec::new()).err();
         graph[ModuleIndex::ROOT].is_reached = true;
+        if graph.has_wildcards {
+            graph.wildcard_scope(ModuleIndex::ROOT);
+        }
         (graph, fault)
     }
 
@@ -96,12 +104,15 @@ impl<'a> ModuleGraph<'a> {
             items_before: self.item_count(),
             is_reached: false,
         });
-        for &(file, span) in &module.dependencies {
-            path.push((index, span));
+        self.has_wildcards |= !module.wildcards.is_empty();
+        for &dependency @ Dependency { file, span, .. } in &module.dependencies {
+            path.push((index, dependency));
             match self.by_file.get(&file) {
                 Some(known) => {
                     let start = path.iter().position(|(open, _)| open == known);
-                    let start = start.filter(|_| self.cycles.len() < MOST_CYCLES);
+                    let is_used =
+                        |start: &usize| path[*start..].iter().all(|(_, step)| step.is_used);
+                    let start = start.filter(|_| self.cycles.len() < MOST_CYCLES).filter(is_used);
                     self.cycles.extend(start.map(|start| path[start..].to_vec()));
                 }
                 None if path.len() >= limits::IMPORT_DEPTH => {
@@ -140,6 +151,12 @@ impl<'a> ModuleGraph<'a> {
         (0..self.modules.len()).map(ModuleIndex).filter(|&module| self[module].is_reached)
     }
 
+    /// Makes the modules that are reached just those in `reached`.
+    pub fn set_reached(&mut self, reached: &[ModuleIndex]) {
+        self.modules.iter_mut().for_each(|loaded| loaded.is_reached = false);
+        reached.iter().for_each(|&module| self[module].is_reached = true);
+    }
+
     /// The bits of every feature that any of the modules mentions.
     pub fn features_read(&self) -> Key {
         self.modules.iter().fold(0, |all, loaded| all | self.store.mask_of(loaded.module.file))
@@ -157,6 +174,16 @@ impl<'a> ModuleGraph<'a> {
     /// The item that `name` means in the module `from`, where it has `link`. Replacements play no
     /// part in this.
     pub fn locate(&mut self, from: ModuleIndex, name: &Name, link: &Link) -> Result<ItemRef, Edge> {
+        let is_unbound = || {
+            matches!(link, Link::Builtin)
+                || matches!(link, Link::Miss(why) if **why == Miss::Unknown)
+        };
+        if self.has_wildcards
+            && is_unbound()
+            && let Some(found) = self.through_wildcards(from, name)
+        {
+            return found;
+        }
         match link {
             Link::Builtin => Err(Edge::Builtin),
             &Link::Own(item) => Ok(ItemRef { module: from, item }),
@@ -169,6 +196,38 @@ impl<'a> ModuleGraph<'a> {
                 let module = self.by_file.get(&file).ok_or_else(|| Edge::miss(Miss::TooDeep))?;
                 self.imported_item(*module, item, import)
             }
+        }
+    }
+
+    /// The modules whose every name `module` sees. They are all reached, since any of them may
+    /// hide a name.
+    pub fn wildcard_scope(&mut self, module: ModuleIndex) -> Arc<WildcardScope> {
+        if let Some(scope) = self.scopes.get(&module) {
+            return scope.clone();
+        }
+        let all = Vec::from_iter(self.modules.iter().map(|loaded| &*loaded.module));
+        let scope = Arc::new(WildcardScope::new(self[module].module.file, &all));
+        for file in scope.files() {
+            let seen = self.by_file[&file];
+            self[seen].is_reached = true;
+        }
+        self.scopes.entry(module).or_insert(scope).clone()
+    }
+
+    /// What a wildcard brings to `from` as `name`, if one does.
+    fn through_wildcards(
+        &mut self,
+        from: ModuleIndex,
+        name: &Name,
+    ) -> Option<Result<ItemRef, Edge>> {
+        let scope = self.wildcard_scope(from);
+        let is_lost =
+            || scope.files().any(|file| self[self.by_file[&file]].module.may_have_lost(name));
+        match scope.find(name) {
+            Some(Ok((file, item))) => Some(Ok(ItemRef { module: self.by_file[&file], item })),
+            Some(Err(imports)) => Some(Err(Edge::miss(Miss::Ambiguous(imports)))),
+            None if is_predeclared(name) => None,
+            None => is_lost().then(|| Err(Edge::miss(Miss::Explained))),
         }
     }
 
@@ -203,7 +262,7 @@ impl<'a> ModuleGraph<'a> {
             passed.push(span);
             match follow(root, file, &name, &onward.path, Some(onward)) {
                 Link::Imported { file, item, .. } if passed.len() < limits::IMPORT_DEPTH => {
-                    module = self.load_late(file, (module, span))?;
+                    module = self.load_late(module, file, span)?;
                     (name, import) = (Cow::Owned(item), Some(span));
                 }
                 Link::Imported { .. } => return Err(Edge::miss(Miss::TooDeep)),
@@ -215,8 +274,14 @@ impl<'a> ModuleGraph<'a> {
         }
     }
 
-    /// Loads a module that is needed only for what another passes on.
-    fn load_late(&mut self, file: FileId, importer: Step) -> Result<ModuleIndex, Edge> {
+    /// Loads a module that no live code names, for `importer`, which asks for it at `span`.
+    pub fn load_late(
+        &mut self,
+        importer: ModuleIndex,
+        file: FileId,
+        span: Span,
+    ) -> Result<ModuleIndex, Edge> {
+        let importer = (importer, Dependency { file, span, is_used: false });
         if !self.by_file.contains_key(&file) {
             let root = self[ModuleIndex::ROOT].module.clone();
             let module = self.store.module(file, self.choice, &root.defines);
@@ -253,9 +318,9 @@ impl<'a> ModuleGraph<'a> {
         }
         let round = modules().chain(modules().next());
         let names = Vec::from_iter(round.map(|m| root.modules().get(m.module.file).name.clone()));
-        let mut fault = Fault::at(cycle.last()?.1, FaultKind::ImportCycle(names.clone()));
-        for ((_, span), pair) in cycle.iter().zip(names.windows(2)) {
-            fault = fault.label(*span, format!("`{}` imports `{}`", pair[0], pair[1]));
+        let mut fault = Fault::at(cycle.last()?.1.span, FaultKind::ImportCycle(names.clone()));
+        for ((_, step), pair) in cycle.iter().zip(names.windows(2)) {
+            fault = fault.label(step.span, format!("`{}` imports `{}`", pair[0], pair[1]));
         }
         Some(fault)
     }

@@ -3,10 +3,12 @@
 use super::configured::{ConfiguredModule, Item};
 use super::explain::Usage;
 use super::miss::Miss;
+use super::modules::Modules;
 use super::names::OutputNames;
 use super::root::Root;
+use super::size::{Size, measure};
 use crate::base::{Digest, Fault, LinkedId, Name, NameMap, NameSet, Span, digest};
-use crate::front::{Declaration, DeclarationKind, Filled, Hole};
+use crate::front::{Declaration, DeclarationKind, Filled, Guarded, Hole};
 use crate::syntax::first_grammar_fault;
 use rustc_hash::FxHashSet;
 use std::hash::{Hash, Hasher};
@@ -76,6 +78,7 @@ pub struct LinkedDecl {
     pub shallow_content: Digest,
     /// What the `shallow_content` of a user depends on: for a function, only its signature.
     interface: Digest,
+    size: Size,
     text: OnceLock<String>,
 }
 
@@ -100,6 +103,10 @@ impl LinkedDecl {
         if has_misses && !item.is_torn {
             faults.extend(explain_misses(root, module, declaration, &edges));
         }
+
+        let sizes = edges.iter().map(|edge| edge.target().map(|target| &target.size));
+        let size =
+            measure(declaration, sizes).map_err(|fault| faults.push(fault)).unwrap_or_default();
 
         let module = modules.get(file).name.clone();
         let children = || edges.iter().filter_map(Edge::target).chain(&replaces);
@@ -137,6 +144,7 @@ impl LinkedDecl {
                 true => digest(&(signature, over(&edges[..uses], |target| target.content))),
                 false => content,
             },
+            size,
             text: OnceLock::new(),
             module,
             edges,
@@ -164,6 +172,26 @@ impl LinkedDecl {
         self.declaration.name.str().rsplit("::").next().unwrap_or_default()
     }
 
+    /// If `at` is a member that it reads, the places where a struct that it reaches has that
+    /// member only under a condition, each with words for the condition.
+    pub fn hidden_members(self: &Arc<Self>, at: Span, modules: &Modules) -> Vec<(Span, String)> {
+        let tree = &self.declaration.tree;
+        let member =
+            self.declaration.token_at(at).filter(|&at| tree.text(at.wrapping_sub(1)) == ".");
+        let Some(member) = member.map(|at| tree.text(at)) else { return Vec::new() };
+        let types =
+            reach([self], false).into_iter().filter(|decl| decl.kind() == DeclarationKind::Type);
+        let hidden = types.flat_map(|decl| {
+            let ty = &decl.declaration;
+            let members =
+                modules.get(ty.file()).guarded(member, &[Guarded::Field], Some(ty.name.span));
+            members
+                .into_iter()
+                .filter(|(span, _)| ty.span().contains(*span) && ty.token_at(*span).is_none())
+        });
+        hidden.collect()
+    }
+
     /// Its text in the output.
     pub fn text(&self) -> &str {
         self.text.get_or_init(|| self.fill().text)
@@ -177,6 +205,7 @@ impl LinkedDecl {
                 Hole::Own => Some(&self.name),
                 Hole::Use(index) => self.edges[index].target().map(|target| &target.name),
                 Hole::Local(local) => renamed.get(local),
+                Hole::DynamicValue(_) => None,
             };
             spelling.inspect(|spelling| text.push_str(spelling)).is_some()
         })

@@ -18,8 +18,10 @@ mod replace;
 mod resolve;
 mod root;
 mod session;
+mod size;
 mod store;
 mod walk;
+mod wildcards;
 
 pub use composed::{ComposedShader, Directives, Selection};
 pub use composer::Composer;

@@ -13,6 +13,10 @@ pub struct Modules {
     /// For each package, by the path in it.
     by_path: FxHashMap<PackageId, NameMap<Vec<FileId>>>,
     packages: NameMap<PackageId>,
+    /// By the path that errors show, with its `.` and `..` resolved.
+    by_location: NameMap<[FileId; 1]>,
+    /// Whether any of them has an `override fn`.
+    pub(super) has_replacements: bool,
 }
 
 impl Modules {
@@ -35,6 +39,11 @@ impl Modules {
         let by_path =
             by_path.into_iter().map(|(id, paths)| (id, preferring(paths, true))).collect();
 
+        let location =
+            |module: &Module| (normalized(&module.place.shown_path), [module.place.file]);
+        let by_location = modules.iter().map(location).collect();
+        let has_replacements = modules.iter().any(|module| module.has_replacements);
+
         let mut ranked = modules;
         ranked.sort_by(|a, b| {
             (&a.name, &a.place.manifest_path).cmp(&(&b.name, &b.place.manifest_path))
@@ -42,7 +51,7 @@ impl Modules {
         let all =
             ranked.into_iter().zip(1..).chain(generated.into_iter().map(|module| (module, 0)));
         let by_file = all.map(|ranked| (ranked.0.place.file, ranked)).collect();
-        Self { by_file, by_name, by_path, packages }
+        Self { by_file, by_name, by_path, packages, by_location, has_replacements }
     }
 
     /// The module of a file that is among them.
@@ -68,7 +77,10 @@ impl Modules {
     /// The files that the module path `path` means where `from` writes it.
     pub fn meant_by(&self, from: &Module, path: &str) -> &[FileId] {
         if !from.is_wesl() {
-            return self.named(path);
+            return match self.named(path) {
+                [] => self.at_file_path(from, path),
+                files => files,
+            };
         }
         let in_package = |package, path: &str| {
             let files = self.by_path.get(&package).and_then(|paths| paths.get(path));
@@ -86,6 +98,44 @@ impl Modules {
                 Some(files) => files,
             },
         }
+    }
+
+    /// The files that a path in quotes or angle brackets means, other than one that is spelt just
+    /// as under an include folder.
+    fn at_file_path(&self, from: &Module, written: &str) -> &[FileId] {
+        let Some(path) =
+            written.strip_prefix(['"', '<']).and_then(|rest| rest.strip_suffix(['"', '>']))
+        else {
+            return &[];
+        };
+        let included = |path: &str| self.named(&format!("\"{}\"", normalized(path)));
+        let beside =
+            self.by_location.get(&normalized(&format!("{}/../{path}", from.place.shown_path)));
+        let beside = beside.map_or(&[][..], |file| file);
+        let choices = match path.split_once("://") {
+            // Bevy starts the path of an embedded asset with the name of its crate.
+            Some(("embedded", rest)) => {
+                [included(rest), rest.split_once('/').map_or(&[], |(_, rest)| included(rest))]
+            }
+            Some((_, rest)) => [included(rest), &[]],
+            None if path.starts_with('.') => [beside, &[]],
+            None if written.starts_with('<') => [beside, included(path)],
+            None => [included(path), &[]],
+        };
+        choices.into_iter().find(|files| !files.is_empty()).unwrap_or_default()
+    }
+
+    /// Whether an import of `path` in `from` names a module, an item that some variant of a module
+    /// has, or the start of a module's name.
+    pub(super) fn has_anything_at(&self, from: &Module, path: &str) -> bool {
+        let is_item = path.rsplit_once("::").is_some_and(|(module, item)| {
+            self.meant_by(from, module)
+                .iter()
+                .any(|&file| self.get(file).declares(item) || self.get(file).is_wesl())
+        });
+        let is_under =
+            |name: &Name| name.strip_prefix(path).is_some_and(|rest| rest.starts_with("::"));
+        is_item || !self.meant_by(from, path).is_empty() || self.by_name.keys().any(is_under)
     }
 
     /// The one module that `path` means in `from`, or with no `from` in a manifest. `item` is what
@@ -119,6 +169,9 @@ impl Modules {
             Some(from) if !from.is_wesl() && matches!(head, "package" | "super") => {
                 return fault
                     .help(format!("`{head}` is WESL's: let this file's name end in `.wesl`"));
+            }
+            _ if path.starts_with('<') || path.starts_with("\".") => {
+                return fault.note("the path starts at this file's folder, and must lead to a module under an include folder");
             }
             _ => {}
         }
@@ -182,6 +235,17 @@ fn climb(from: &Module, path: &str) -> Option<Name> {
         }
     }
     Some(segments.join("::").into())
+}
+
+/// A file's path with `/`, and with no `.`, nor any `..` that can be resolved.
+fn normalized(path: &str) -> Name {
+    let mut parts = Vec::new();
+    for part in path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
+            parts.push(part);
+        }
+    }
+    parts.join("/").into()
 }
 
 /// The distinct names and quoted paths that find a module.

@@ -2,8 +2,8 @@
 
 use super::miss::Miss;
 use super::root::Root;
-use crate::base::{FileId, Name, NameMap, Span};
-use crate::front::{CONSTANTS, GENERATED_MODULE, Import};
+use crate::base::{Fault, FileId, Name, NameMap, Span};
+use crate::front::{Brings, CONSTANTS, GENERATED_MODULE, Import};
 use crate::syntax::words::is_predeclared;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -27,6 +27,25 @@ pub(super) enum Link {
         import: Option<Span>,
     },
     Miss(Arc<Miss>),
+}
+
+/// A file that a module needs loaded.
+#[derive(Clone, Copy)]
+pub(super) struct Dependency {
+    pub file: FileId,
+    /// A place that names it.
+    pub span: Span,
+    /// Whether live code names an item of it. Only such imports can form a cycle.
+    pub is_used: bool,
+}
+
+/// An import of every name of a file.
+#[derive(Clone, Copy)]
+pub(super) struct Wildcard {
+    pub file: FileId,
+    pub span: Span,
+    /// Whether that file sees its importer's names too.
+    pub is_text: bool,
 }
 
 /// The first segment of a path, and the rest with its leading `::`. The first may be a quoted file
@@ -81,7 +100,7 @@ pub(super) struct Resolver<'a> {
     by_name: NameMap<Vec<&'a Import>>,
     /// The links of the names that are not the file's own.
     outer: NameMap<Link>,
-    dependencies: IndexMap<FileId, Span, FxBuildHasher>,
+    dependencies: IndexMap<FileId, Dependency, FxBuildHasher>,
 }
 
 impl<'a> Resolver<'a> {
@@ -110,57 +129,102 @@ impl<'a> Resolver<'a> {
         if let Some(link) = self.outer.get(name) {
             return link.clone();
         }
-        let link = self.outer_link(name, at);
+        let (link, at) = self.outer_link(name, at);
+        if let Link::Imported { file, .. } = link {
+            self.depend(file, at, true);
+        }
         self.outer.insert(name.clone(), link.clone());
         link
     }
 
-    fn outer_link(&mut self, name: &str, at: Span) -> Link {
+    /// The link of a name that the file does not declare, and the place that names its module.
+    fn outer_link(&self, name: &str, at: Span) -> (Link, Span) {
         let (head, tail) = split_head(name);
-        match self.by_name.get(head).map(Vec::as_slice) {
+        let link = match self.by_name.get(head).map(Vec::as_slice) {
             Some([first, second, ..]) => {
                 Link::Miss(Arc::new(Miss::Ambiguous([first.span, second.span])))
             }
             // An import of one word is a module, which no bare name can mean.
-            Some(&[import]) if !tail.is_empty() || !split_head(&import.path).1.is_empty() => {
-                let link = follow(
-                    self.root,
-                    self.file,
-                    name,
-                    &format!("{}{tail}", import.path),
-                    Some(import),
-                );
-                self.depend(link, import.span)
+            Some(&[import]) if !tail.is_empty() || self.may_be_item(import) => {
+                let path = format!("{}{tail}", import.path);
+                return (follow(self.root, self.file, name, &path, Some(import)), import.span);
             }
-            _ if !tail.is_empty() => {
-                self.depend(follow(self.root, self.file, name, name, None), at)
-            }
+            _ if !tail.is_empty() => follow(self.root, self.file, name, name, None),
             _ if is_predeclared(name) => Link::Builtin,
             _ => Link::Miss(Arc::new(Miss::Unknown)),
-        }
+        };
+        (link, at)
     }
 
-    fn depend(&mut self, link: Link, at: Span) -> Link {
-        if let Link::Imported { file, .. } = link
-            && file != self.file
-        {
-            self.dependencies.entry(file).or_insert(at);
-        }
-        link
-    }
-
-    /// The files that the linked names lead to, each with a place that does. A module that
-    /// replaces a function is imported for that alone, so it needs no other use.
-    pub fn into_dependencies(mut self) -> Vec<(FileId, Span)> {
+    /// An included module may declare a name that is also its own.
+    fn may_be_item(&self, import: &Import) -> bool {
         let modules = self.root.modules();
-        for import in self.imports {
-            if let &[file] = modules.meant_by(modules.get(self.file), &import.path)
-                && file != self.file
-                && modules.get(file).has_replacements
-            {
-                self.dependencies.entry(file).or_insert(import.span);
+        let own = modules.get(self.file);
+        !split_head(&import.path).1.is_empty()
+            && (!own.place.imports_include || modules.meant_by(own, &import.path).is_empty())
+    }
+
+    /// Notes a name that folding may have taken away. Its module then still brings its replacements,
+    /// and in the same order, so that they are the same in a variant and in its stand-in.
+    pub fn mention(&mut self, name: &str, at: Span) {
+        if !self.own.contains_key(name)
+            && let (Link::Imported { file, .. }, at) = self.outer_link(name, at)
+        {
+            self.depend(file, at, false);
+        }
+    }
+
+    fn depend(&mut self, file: FileId, span: Span, is_used: bool) {
+        if file != self.file {
+            let dependency =
+                self.dependencies.entry(file).or_insert(Dependency { file, span, is_used });
+            if is_used && !dependency.is_used {
+                *dependency = Dependency { file, span, is_used };
             }
         }
-        self.dependencies.into_iter().collect()
+    }
+
+    /// The modules whose every name is imported. One that cannot be found adds to `faults`.
+    pub fn wildcards(&mut self, faults: &mut Vec<Fault>) -> Vec<Wildcard> {
+        let modules = self.root.modules();
+        let (own, mut wildcards) = (modules.get(self.file), Vec::new());
+        for Import { name, path, span, brings } in self.imports {
+            let is_bare_module =
+                || path.ends_with(name.as_str()) && !modules.meant_by(own, path).is_empty();
+            let is_text = match brings {
+                Brings::Name if own.place.imports_include && !own.is_wesl() && is_bare_module() => {
+                    true
+                }
+                Brings::Name => continue,
+                Brings::Everything => false,
+                Brings::Text => true,
+            };
+            match modules.find(Some(own), path, None, *span) {
+                Ok(file) => wildcards.push(Wildcard { file, span: *span, is_text }),
+                Err(fault) => faults.push(fault),
+            }
+        }
+        wildcards.iter().for_each(|wildcard| self.depend(wildcard.file, wildcard.span, false));
+        wildcards
+    }
+
+    /// The files that the module needs. A live import brings its replacements, used or not.
+    pub fn into_dependencies(mut self) -> Vec<Dependency> {
+        let modules = self.root.modules();
+        let own = modules.get(self.file);
+        for import in self.imports.iter().filter(|_| modules.has_replacements) {
+            let holder = import.path.rsplit_once("::").filter(|(module, item)| {
+                modules
+                    .meant_by(own, module)
+                    .iter()
+                    .any(|&file| modules.get(file).declares(item) || modules.get(file).is_wesl())
+            });
+            for path in holder.map(|(module, _)| module).into_iter().chain([import.path.as_str()]) {
+                if let &[file] = modules.meant_by(own, path) {
+                    self.depend(file, import.span, false);
+                }
+            }
+        }
+        self.dependencies.into_values().collect()
     }
 }

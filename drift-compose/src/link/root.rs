@@ -2,7 +2,7 @@
 
 use super::modules::Modules;
 use super::session::Session;
-use crate::base::FileId;
+use crate::base::{FileId, Name, Span};
 use crate::front::Switches;
 use std::sync::Arc;
 
@@ -33,6 +33,9 @@ pub struct Root {
     /// The [module](crate::front::generated_module) through which it reads `override` and
     /// `dynamic` features.
     pub generated: Option<FileId>,
+    /// The overrides of other modules that every text has, whether it reads them or not, by where
+    /// their names are written. wgpu refuses a value for an override that a text lacks.
+    pub kept_overrides: Vec<(Name, Span)>,
 }
 
 impl Root {

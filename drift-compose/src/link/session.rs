@@ -1,8 +1,8 @@
 //! The modules that shaders are composed from, and what those shaders share.
 
 use super::modules::Modules;
-use crate::base::{DeclarationId, Digest, Fault, Ids, Memo, digest};
-use crate::front::{Constants, Declaration};
+use crate::base::{DeclarationId, Digest, Fault, FaultKind, Ids, Memo, digest};
+use crate::front::{Constants, Declaration, Import};
 use crate::syntax::{Provenance, Token};
 use std::sync::Arc;
 
@@ -12,13 +12,41 @@ pub struct Session {
     /// The modules.
     pub modules: Modules,
     declarations: Memo<Digest, Result<Arc<Declaration>, Fault>>,
+    imports_of_nothing: Memo<Import, Option<Fault>>,
     pub(super) ids: Ids,
 }
 
 impl Session {
     /// A session that has composed nothing yet.
     pub fn new(modules: Modules) -> Self {
-        Self { modules, declarations: Memo::default(), ids: Ids::default() }
+        Self {
+            modules,
+            declarations: Memo::default(),
+            imports_of_nothing: Memo::default(),
+            ids: Ids::default(),
+        }
+    }
+
+    /// The warning for an import that leads nowhere under any key.
+    pub(super) fn import_of_nothing(&self, import: &Import) -> Option<Fault> {
+        self.imports_of_nothing.get_or(import.clone(), || {
+            let (modules, Import { path, span, .. }) = (&self.modules, import);
+            let from = modules.get(span.file);
+            if modules.has_anything_at(from, path) {
+                return None;
+            }
+            let Some((module, item)) = path.rsplit_once("::") else {
+                return modules.find(Some(from), path, None, *span).err();
+            };
+            Some(match modules.find(Some(from), module, Some(item), *span) {
+                Ok(file) => {
+                    let kind = FaultKind::NoItem { module: module.into(), item: item.into() };
+                    Fault::at(*span, kind).suggest(item, modules.get(file).declared().keys())
+                }
+                Err(fault) if fault.help.is_some() => fault,
+                Err(_) => modules.find(Some(from), path, None, *span).err()?,
+            })
+        })
     }
 
     /// The one declaration that has these tokens. The same file may be a root here and a module

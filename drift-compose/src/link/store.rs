@@ -108,16 +108,23 @@ impl Store {
         emitted: Arc<Selection>,
         checked: Arc<Selection>,
         faults: Vec<Fault>,
+        warnings: Vec<&Fault>,
     ) -> Arc<ComposedShader> {
-        self.composed.get_or(digest(&(emitted.id, checked.id, &faults)), || {
+        self.composed.get_or(digest(&(emitted.id, checked.id, &faults, &warnings)), || {
             let id = ComposedId::new(&self.root.session.ids);
-            Arc::new(ComposedShader::new(id, emitted, checked, faults))
+            Arc::new(ComposedShader::new(
+                id,
+                emitted,
+                checked,
+                faults,
+                warnings.into_iter().cloned().collect(),
+            ))
         })
     }
 
     /// A text with nothing in it but why it could not be composed.
     pub fn failed(&self, faults: Vec<Fault>) -> Arc<ComposedShader> {
         let nothing = self.selection(Vec::new(), Vec::new());
-        self.composed(nothing.clone(), nothing, faults)
+        self.composed(nothing.clone(), nothing, faults, Vec::new())
     }
 }

@@ -2,13 +2,15 @@
 
 use super::composed::{ComposedShader, Selection};
 use super::graph::{ItemRef, ModuleGraph, ModuleIndex};
-use super::linked::{Edge, LinkedDecl};
+use super::linked::{Edge, LinkedDecl, reach};
 use super::miss::Miss;
 use super::replace::Replacements;
 use super::root::Supplies;
-use crate::base::limits;
+use crate::base::{Name, Span, limits};
 use crate::front::DeclarationKind;
+use crate::syntax::TokenKind;
 use drift_types::reflect::Stage;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -29,7 +31,8 @@ pub(super) fn walk(graph: &mut ModuleGraph<'_>) -> Arc<ComposedShader> {
 
     faults.extend(graph.reached().flat_map(|module| graph[module].module.faults.clone()));
     faults.extend(graph.cycle_faults());
-    graph.store.composed(emitted, checked, faults)
+    let warnings = graph.reached().flat_map(|module| &graph[module].module.warnings);
+    graph.store.composed(emitted, checked, faults, warnings.collect())
 }
 
 struct Walk<'a, 'g> {
@@ -55,7 +58,47 @@ impl Walk<'_, '_> {
                 false => unused.push(item),
             }
         }
+        for (name, span) in &self.graph.store.root.kept_overrides {
+            emitted.extend(self.unread_override(name, *span, &emitted));
+        }
         (self.selection(emitted), unused)
+    }
+
+    /// An override of a module, if this variant declares it, does not read it, and can have it
+    /// beside `emitted` with no new fault or need.
+    fn unread_override(
+        &mut self,
+        name: &Name,
+        span: Span,
+        emitted: &[Arc<LinkedDecl>],
+    ) -> Option<Arc<LinkedDecl>> {
+        let module = self.graph.load_late(ModuleIndex::ROOT, span.file, span).ok()?;
+        let item = ItemRef { module, item: *self.graph[module].module.by_name.get(name)? };
+        if self.graph.item(item).declaration.kind != DeclarationKind::Override
+            || !self.is_unvisited(item)
+        {
+            return None;
+        }
+        let reached = Vec::from_iter(self.graph.reached());
+        let directives = self.reached_items(DeclarationKind::Directive).count();
+        let decl = self.visit(item).target().cloned();
+        let has_new_directives =
+            self.reached_items(DeclarationKind::Directive).count() > directives;
+        // The variant has no use for the module, so its other faults are none of the variant's.
+        self.graph.set_reached(&reached);
+
+        let decl = decl.filter(|decl| decl.is_sound)?;
+        let added = reach([&decl], false);
+        let mut tokens = added.iter().flat_map(|decl| &decl.declaration.tree.tokens);
+        let needs_directive = has_new_directives
+            && tokens.any(|token| {
+                token.is("f16") || token.kind == TokenKind::Number && token.str().ends_with('h')
+            });
+        let mut taken = FxHashSet::default();
+        let all = reach(emitted.iter().chain([&decl]), false);
+        let mut keys =
+            all.iter().filter(|decl| decl.kind().keeps_name()).flat_map(|decl| pipeline_keys(decl));
+        (!needs_directive && keys.all(|key| taken.insert(key))).then(|| decl.clone())
     }
 
     /// Whether a declaration of the root is in the text even if nothing uses it.
@@ -159,4 +202,12 @@ impl Walk<'_, '_> {
         let names = cycle.map(|&open| self.graph.item(open).declaration.name.text.clone());
         Miss::Recursion(names.collect())
     }
+}
+
+/// What a pipeline calls a declaration: its name, and its `@id` if it has one.
+fn pipeline_keys(decl: &LinkedDecl) -> impl Iterator<Item = String> {
+    let (tree, item) = (&decl.declaration.tree, decl.declaration.node());
+    let id =
+        tree.attribute(item, "id").map(|id| id.range.clone().map(|at| tree.text(at)).collect());
+    [decl.name.to_string()].into_iter().chain(id)
 }

@@ -134,6 +134,20 @@ pub fn is_predeclared(word: &str) -> bool {
     WORDS.contains(word)
 }
 
+/// Whether a declaration called `word` can change what other code means without being named there,
+/// as one called `uniform` does for every `var<uniform>`. `has_extensions` says whether the text
+/// enables any.
+pub fn is_read_by_grammar(word: &str, has_extensions: bool) -> bool {
+    const OF_EXTENSIONS: &str = "A B C incoming_ray_payload ray_payload task_payload vertex_return";
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        [TYPES, ENUMERANTS, CONSTANTS, "bitcast immediate"]
+            .into_iter()
+            .flat_map(str::split_whitespace)
+            .collect()
+    });
+    WORDS.contains(word) || has_extensions && OF_EXTENSIONS.split(' ').any(|other| other == word)
+}
+
 #[cfg(test)]
 mod tests {
     use naga::keywords::wgsl::{BUILTIN_IDENTIFIERS, RESERVED};

@@ -3,7 +3,8 @@
 use super::shader::{PackedShader, ShaderChecks};
 use crate::input::manifest::{FeatureSpec, Manifest, PlacedSwitches};
 use crate::variants::rules_that_matter;
-use drift_compose::base::{Fault, Span};
+use drift_compose::base::{Fault, FaultKind, Span};
+use drift_compose::front::values_never_taken;
 use drift_types::table::{Feature, Group, Limit};
 use rustc_hash::FxHashMap;
 
@@ -54,7 +55,26 @@ impl ShaderChecks<'_> {
                 );
             }
         }
+        let own_rules = packed.spec.rules.iter().filter(|rule| manifest.owns(rule.require.span));
+        warnings.extend(own_rules.flat_map(|rule| values_never_taken(&rule.condition, switches)));
         self.report.warnings.extend(warnings);
+        self.report_module_warnings(packed);
+    }
+
+    /// Passes on what the composer has noticed in the manifest's own modules.
+    fn report_module_warnings(&mut self, packed: &PackedShader<'_>) {
+        let (project, mut is_wanted) = (self.project, FxHashMap::default());
+        for composed in &packed.job.composed {
+            for warning in composed.texts.iter().flat_map(|text| &text.warnings) {
+                let wanted = || {
+                    warning.span.is_some_and(|span| project.owns(span.file))
+                        && !is_for_another_shader(warning, &project.manifest)
+                };
+                if *is_wanted.entry(warning).or_insert_with(wanted) {
+                    self.report.warnings.add(warning, packed.index, [composed.index]);
+                }
+            }
+        }
     }
 
     fn is_idle_everywhere(&self, rule: Span) -> bool {
@@ -95,9 +115,28 @@ impl ShaderChecks<'_> {
     }
 }
 
-/// Warns of the shared features that no shader has. A library may keep some for its users.
-pub(crate) fn unlisted_features(manifest: &Manifest) -> Vec<Fault> {
+/// Whether a module tests for a value that a feature of the same name has in another shader.
+fn is_for_another_shader(warning: &Fault, manifest: &Manifest) -> bool {
+    let FaultKind::ValueNeverTaken { feature, value } = &*warning.kind else { return false };
+    let mut features =
+        manifest.shaders.iter().flat_map(|shader| &shader.features).map(|spec| &spec.feature);
+    features.any(|other| {
+        other.name == *feature && other.values.parse(value.trim_end_matches(['u', 'i'])).is_some()
+    })
+}
+
+/// Warns of the shared features and rules that no shader has. A library may keep some for its users.
+pub(crate) fn unused_by_every_shader(manifest: &Manifest) -> Vec<Fault> {
     let is_library = manifest.shaders.is_empty() || manifest.own().rust_path.is_some();
+    let applied = || manifest.shaders.iter().flat_map(|shader| &shader.rules);
+    let rules = manifest.shared_rules.iter().map(|rule| rule.require.span);
+    let rules = rules.filter(|&span| {
+        !is_library && manifest.owns(span) && applied().all(|rule| rule.require.span != span)
+    });
+    let rules = rules.map(|span| {
+        Fault::at(span, "this rule applies to no shader")
+            .note("a top-level rule applies to each shader that lists all of the features that it names in `shared`")
+    });
     let listed = || manifest.shaders.iter().flat_map(|shader| &shader.features);
     let own =
         manifest.shared_features.values().filter(|spec| !is_library && manifest.owns(spec.span));
@@ -106,5 +145,5 @@ pub(crate) fn unlisted_features(manifest: &Manifest) -> Vec<Fault> {
         let message = format!("the feature `{}` changes nothing: no shader has it", feature.name);
         Fault::at(*span, message).help("list it in a shader's `shared`, or remove it")
     };
-    unlisted.map(warn).collect()
+    unlisted.map(warn).chain(rules).collect()
 }

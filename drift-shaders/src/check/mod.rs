@@ -12,6 +12,7 @@ mod reflect;
 mod shader;
 mod shared;
 mod stages;
+mod stand_ins;
 mod targets;
 mod translate;
 mod validate;
@@ -19,6 +20,6 @@ mod verdicts;
 mod wording;
 
 pub(crate) use ledger::{Ledgers, StoredLedgers};
-pub(crate) use lints::unlisted_features;
+pub(crate) use lints::unused_by_every_shader;
 pub(crate) use shader::{PackedShader, ShaderChecks};
 pub(crate) use verdicts::Verdicts;

@@ -37,6 +37,8 @@ impl ShaderChecks<'_> {
     /// Reports what is wrong with a shader's stages, override values, targets and manifest.
     pub fn check(&mut self, packed: &PackedShader<'_>) {
         self.pair_stages(packed);
+        self.check_stand_in_values(packed);
+        self.check_override_defaults(packed);
         if self.check_override_values(packed) && !packed.job.plan.is_partial {
             self.check_targets(packed);
             if packed.programs.len() == packed.job.composed.len() {

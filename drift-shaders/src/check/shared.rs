@@ -9,9 +9,10 @@ use super::ledger::Ledgers;
 use super::module::CheckModule;
 use super::reflect::{Reflections, reflect};
 use crate::base::Progress;
-use drift_compose::base::{Digest, Fault, LinkedId, Memo, digest};
+use drift_compose::base::{Digest, Fault, FaultKind, LinkedId, Memo, digest};
 use drift_compose::link::{Directives, LinkedDecl, reach};
 use drift_compose::reflect::Reflection;
+use drift_compose::syntax::first_grammar_fault;
 use naga::valid::Capabilities;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -186,7 +187,13 @@ impl Checker<'_> {
         let outcomes = self.progress.map("explaining", decls, |decl| {
             alike.get_or((decl.declaration.id, decl.shallow_content), || {
                 let source = CheckModule::alone(self.directives, decl)?;
-                source.parse(Capabilities::all()).and_then(|parsed| parsed.validate()).err()
+                let mut fault = source.fault()?;
+                if let FaultKind::Invalid(message) = &*fault.kind
+                    && first_grammar_fault(&decl.declaration.tree).is_some()
+                {
+                    *fault.kind = FaultKind::Malformed(message.clone());
+                }
+                Some(fault)
             })
         });
         let mut failed = FxHashSet::default();

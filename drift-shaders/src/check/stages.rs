@@ -2,6 +2,7 @@
 
 use super::shader::{PackedShader, ShaderChecks};
 use drift_compose::base::{Fault, Span};
+use drift_compose::front::Guarded;
 use drift_types::reflect::{Location, Stage, Stages};
 use drift_types::table::{Entry, GroupLayout, Program};
 use rustc_hash::FxHashMap;
@@ -27,14 +28,24 @@ impl ShaderChecks<'_> {
             |stage| Vec::from_iter(entries().filter(|e| self.table.entry_point(e).stage == stage));
         let (vertices, fragments) = (of(Stage::Vertex), of(Stage::Fragment));
         if let Some(vertex) = spec.vertex.as_ref().filter(|_| vertices.is_empty()) {
-            return (true, vec![Fault::at(vertex.span, "this has no `@vertex` entry point")]);
+            let fault = Fault::at(vertex.span, "this has no `@vertex` entry point");
+            return (
+                true,
+                vec![Fault {
+                    labels: self.hidden_entry_points(packed, 1, &[Stage::Vertex]),
+                    ..fault
+                }],
+            );
         }
         if entries().next().is_none() {
             let fault =
                 Fault::at(spec.source.span, format!("`{}` has no entry point", spec.name.value));
             return (
                 true,
-                vec![fault.help("mark a function `@vertex`, `@fragment` or `@compute`")],
+                vec![
+                    Fault { labels: self.hidden_entry_points(packed, 0, Stage::ALL), ..fault }
+                        .help("mark a function `@vertex`, `@fragment` or `@compute`"),
+                ],
             );
         }
         let is_paired = spec.vertex.is_some();
@@ -45,6 +56,20 @@ impl ShaderChecks<'_> {
             vertices.iter().map(|vertex| self.mismatches(vertex, fragment)).min_by_key(Vec::len)
         };
         (is_paired, fragments.iter().filter_map(best).flatten().collect())
+    }
+
+    /// The entry points that a condition can hide in a shader's root at index `root`.
+    fn hidden_entry_points(
+        &self,
+        packed: &PackedShader<'_>,
+        root: usize,
+        stages: &[Stage],
+    ) -> Vec<(Span, String)> {
+        let module = self.project.modules().get(packed.job.composers[root].root().file);
+        stages
+            .iter()
+            .flat_map(|stage| module.guarded(&stage.to_string(), &[Guarded::Stage], None))
+            .collect()
     }
 
     fn span_of(&self, entry: &Entry) -> Span {

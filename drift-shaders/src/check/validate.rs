@@ -18,6 +18,11 @@ impl CheckModule<'_> {
         })
     }
 
+    /// The first fault that naga finds, on a device that has every capability.
+    pub fn fault(&self) -> Option<Fault> {
+        self.parse(Capabilities::all()).and_then(|parsed| parsed.validate()).err()
+    }
+
     pub fn parse(&self, capabilities: Capabilities) -> Result<Lowered<'_>, Fault> {
         use naga::front::wgsl::{Frontend, Options};
 

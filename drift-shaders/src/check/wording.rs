@@ -12,14 +12,15 @@ use naga::valid::{CallError, ExpressionError, FunctionError, ValidationError};
 use std::error::Error;
 
 pub(super) fn parse_fault(source: &CheckModule<'_>, error: &ParseError) -> Fault {
-    let message = as_written(error.message());
+    let message = source.in_authors_words(error.message());
     let mut fault = Fault::new(FaultKind::Invalid(message.clone()));
-    let labels =
-        error.labels().filter_map(|(span, words)| Some((source.locate(span)?, as_written(words))));
+    let labels = error
+        .labels()
+        .filter_map(|(span, words)| Some((source.locate(span)?, source.in_authors_words(words))));
     fault.labels = labels.collect();
     fault.span = fault.labels.first().map(|(span, _)| *span).or(source.subject());
     fault.labels.retain(|(_, words)| !words.is_empty() && *words != message);
-    fault.notes = error.notes().map(|note| as_written(note.trim_end())).collect();
+    fault.notes = error.notes().map(|note| source.in_authors_words(note.trim_end())).collect();
     fault
 }
 
@@ -73,8 +74,9 @@ impl Scene<'_> {
     /// One of the chain of errors, in words that hold no handle. Handles differ from one
     /// module to the next, and mean nothing to the author.
     fn words(&self, error: &(dyn Error + 'static)) -> String {
-        let mut text =
-            as_written(&self.restate(error).unwrap_or_else(|| self.fill(&error.to_string())));
+        let mut text = self.lowered.source.in_authors_words(
+            &self.restate(error).unwrap_or_else(|| self.fill(&error.to_string())),
+        );
         if text.chars().nth(1).is_some_and(|second| second.is_lowercase() || second == ' ')
             && let Some(first) = text.get_mut(..1)
         {

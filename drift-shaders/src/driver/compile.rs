@@ -68,7 +68,7 @@ pub(crate) fn run<T>(
 
     let texts = jobs.iter().flat_map(|job| &job.composed).flat_map(|composed| &composed.texts);
     let verdicts = Verdicts::new(texts.map(|text| &**text), ledgers, progress);
-    report_failures(&jobs, &verdicts, &mut report);
+    report_failures(project, &jobs, &verdicts, &mut report);
     let packed = Packer::new(project, &verdicts, ledgers, progress, &mut report).pack(&jobs);
 
     if !report.errors.is_empty() {
@@ -79,7 +79,7 @@ pub(crate) fn run<T>(
     Ok((finish(&jobs, packed)?, warnings))
 }
 
-fn report_failures(jobs: &[Job<'_>], verdicts: &Verdicts, report: &mut Report) {
+fn report_failures(project: &Project, jobs: &[Job<'_>], verdicts: &Verdicts, report: &mut Report) {
     for (index, job) in jobs.iter().enumerate() {
         let mut users = FxHashMap::<ComposedId, (&ComposedShader, Vec<usize>)>::default();
         for composed in &job.composed {
@@ -89,7 +89,7 @@ fn report_failures(jobs: &[Job<'_>], verdicts: &Verdicts, report: &mut Report) {
         }
         users.retain(|_, (text, _)| !verdicts.passes(text));
         for (text, users) in users.values() {
-            let mut faults = verdicts.faults(text);
+            let mut faults = verdicts.faults(text, project.modules());
             // The packer leaves out a text that fails, so that must never happen in silence.
             if faults.is_empty() {
                 let Placed { value: name, span } = &job.plan.name;

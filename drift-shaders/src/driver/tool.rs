@@ -6,8 +6,9 @@ use crate::base::{Error, files, unwind};
 use crate::input::manifest::{self, PlacedSwitches};
 use crate::input::{Project, Watched};
 use crate::pack::with_stand_in_group;
-use drift_compose::base::Fault;
-use drift_compose::front::{Choice, DeclarationKind};
+use crate::variants::Job;
+use drift_compose::base::{Fault, Span};
+use drift_compose::front::{Choice, DeclarationKind, Guarded};
 use drift_compose::link::{ComposedShader, LinkedDecl};
 use drift_types::reflect::Stage;
 use drift_types::table::Key;
@@ -85,7 +86,7 @@ impl Expand {
                 let composed = composed.ok_or_else(|| {
                     Error::plain(format!("`{}` has no dynamic feature, and so no stand-in", self.shader))
                 })?;
-                let mut expanded = self.text(&composed.texts).map_err(|fault| project.error([fault]))?;
+                let mut expanded = self.text(&composed.texts).map_err(|fault| project.error([Fault { labels: self.hidden(&project, jobs), ..fault }]))?;
                 expanded.wgsl = with_stand_in_group(&expanded.wgsl, packed.table.shaders[0].stand_in_group).into();
                 Ok(expanded)
             })?;
@@ -123,6 +124,22 @@ impl Expand {
         }
         set.check(key).map_err(|error| vec![Fault::new(error.to_string())])?;
         Ok((index, switches, key))
+    }
+
+    /// The places where a condition can hide the entry point that was asked for.
+    fn hidden(&self, project: &Project, jobs: &[Job<'_>]) -> Vec<(Span, String)> {
+        let (name, sort) = match (&self.entry, self.stage) {
+            (Some(entry), _) => (entry.clone(), Guarded::Item),
+            (None, stage) => {
+                (stage.map(|stage| stage.to_string()).unwrap_or_default(), Guarded::Stage)
+            }
+        };
+        let roots = jobs
+            .last()
+            .into_iter()
+            .flat_map(|job| &job.composers)
+            .map(|composer| composer.root().file);
+        roots.flat_map(|file| project.modules().get(file).guarded(&name, &[sort], None)).collect()
     }
 
     fn text(&self, texts: &[Arc<ComposedShader>]) -> Result<Expanded, Fault> {

@@ -224,6 +224,7 @@ impl Candidate {
             package_paths,
             stated_name: self.records_module,
             undeclared_is_off: tree.undeclared_is_off,
+            imports_include: tree.imports_include,
         };
         Found { place, tree: self.tree }
     }

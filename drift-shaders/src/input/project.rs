@@ -131,6 +131,7 @@ fn add_made_up(sources: &mut Sources, source: Source, manifest_path: &str) -> Mo
         package_paths: Vec::new(),
         stated_name: None,
         undeclared_is_off: false,
+        imports_include: false,
     }
 }
 
@@ -156,6 +157,11 @@ pub(crate) struct Project {
 }
 
 impl Project {
+    /// Whether a file is the manifest's own, rather than a library's.
+    pub fn owns(&self, file: FileId) -> bool {
+        self.files.found.iter().any(|found| found.place.file == file && found.tree == 0)
+    }
+
     pub fn modules(&self) -> &Modules {
         &self.session.modules
     }

@@ -3,7 +3,7 @@
 use super::interfaces::Interfaces;
 use super::packer::Packer;
 use super::texts::{ItemSource, Texts};
-use crate::check::{PackedShader, unlisted_features};
+use crate::check::{PackedShader, unused_by_every_shader};
 use crate::input::manifest::ShaderSpec;
 use crate::variants::{Job, Subject};
 use drift_compose::base::Fault;
@@ -33,7 +33,7 @@ impl Packer<'_> {
                 Subject::Shader(spec) => origins.push(self.shader(index, job, spec)),
             }
         }
-        self.report.warnings.extend(unlisted_features(&self.project.manifest));
+        self.report.warnings.extend(unused_by_every_shader(&self.project.manifest));
         self.update_table();
         self.table.declarations = self.pools.declarations.into_iter().collect();
         Packed { table: self.table, structs: self.pools.structs.into_iter().collect(), origins }

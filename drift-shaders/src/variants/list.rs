@@ -5,7 +5,7 @@ use crate::base::limits;
 use crate::input::manifest::Placed;
 use drift_compose::base::Fault;
 use drift_compose::front::Switches;
-use drift_types::table::{FeatureSet, Key};
+use drift_types::table::{Comparison, Condition, FeatureSet, Key, Rule};
 
 /// The key of every variant, ascending. Override features are zero in each: a variant exists if
 /// the rules allow it with some value of them.
@@ -46,4 +46,16 @@ pub(crate) fn rules_that_matter(set: &FeatureSet) -> Vec<bool> {
     };
     let all = (set.rules.len() <= MOST_RULES).then(|| count_without(None)).flatten();
     (0..set.rules.len()).map(|rule| all.is_none() || count_without(Some(rule)) != all).collect()
+}
+
+/// Whether the rules allow some key that agrees with `key` in the bits of `mask`. Where that is too
+/// costly to learn, they are taken to.
+pub(crate) fn allows_any(set: &FeatureSet, key: Key, mask: Key) -> bool {
+    let fixed = (0..).zip(&set.features).filter(|(_, feature)| feature.mask() & mask != 0);
+    let fixed = Vec::from_iter(fixed.map(|(index, feature)| {
+        let holds = (0..feature.values.count()).map(|value| value == feature.get(key)).collect();
+        let condition = vec![Condition::Test(Comparison { feature: index, holds })];
+        Rule { require: String::new(), reason: String::new(), condition }
+    }));
+    Counter::new(&set.features, set.rules.iter().chain(&fixed), |_| false).count() != Some(0)
 }

@@ -6,7 +6,7 @@ mod plan;
 mod region;
 mod report;
 
-pub(crate) use list::rules_that_matter;
+pub(crate) use list::{allows_any, rules_that_matter};
 pub(crate) use plan::{Composed, Job, Plan, Subject};
 #[cfg(feature = "snapshot")]
 pub(crate) use region::Space;

@@ -4,10 +4,11 @@ use super::list::enumerate;
 use crate::base::Progress;
 use crate::input::Project;
 use crate::input::manifest::{FeatureSpec, GroupSpec, Placed, PlacedSwitches, ShaderSpec};
-use drift_compose::base::{Fault, FileId};
-use drift_compose::front::Choice;
+use drift_compose::base::{Fault, FileId, Name, Span};
+use drift_compose::front::{Choice, DeclarationKind, Module};
 use drift_compose::link::{ComposedShader, Composer, Root, Supplies};
 use drift_types::table::{FeatureSet, Key};
+use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -119,7 +120,7 @@ impl<'a> Plan<'a> {
             if count.replace(features.len()) == Some(features.len()) {
                 return Ok(plan);
             }
-            let composer = plan.composers(project).remove(0);
+            let composer = Composer::new(plan.root(project, plan.roots[0]));
             for &key in &plan.keys {
                 let text = composer.compose(Choice::variant(key));
                 files.extend(text.decls.iter().map(|decl| decl.declaration.file()));
@@ -127,29 +128,91 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn composers(&self, project: &Project) -> Vec<Composer> {
-        let composer = |&(file, supplies)| {
-            let (session, switches) = (project.session.clone(), self.switches.switches.clone());
-            Composer::new(Root { session, file, supplies, switches, generated: self.generated })
-        };
-        self.roots.iter().map(composer).collect()
+    fn root(&self, project: &Project, (file, supplies): (FileId, Supplies)) -> Root {
+        let (session, switches) = (project.session.clone(), self.switches.switches.clone());
+        Root {
+            session,
+            file,
+            supplies,
+            switches,
+            generated: self.generated,
+            kept_overrides: Vec::new(),
+        }
     }
 
     pub fn compose(&'a self, project: &Project, progress: &Progress) -> Job<'a> {
-        let composers = self.composers(project);
         let variants = self.keys.iter().map(|&key| Choice::variant(key));
-        let choices = Vec::from_iter(variants.chain(self.stand_ins.iter().copied()).enumerate());
-        let composed = progress.map(
-            &format!("composing {}", self.name.value),
-            &choices,
-            |&(index, choice)| Composed {
+        let choices = Vec::from_iter(variants.chain(self.stand_ins.iter().copied()));
+        let mut composed =
+            Vec::from_iter(choices.iter().enumerate().map(|(index, &choice)| Composed {
                 index,
                 choice,
-                texts: composers.iter().map(|composer| composer.compose(choice)).collect(),
-            },
-        );
+                texts: Vec::new(),
+            }));
+        let composers = Vec::from_iter(self.roots.iter().map(|&root| {
+            let (composer, texts) =
+                self.compose_root(self.root(project, root), &choices, project, progress);
+            composed.iter_mut().zip(texts).for_each(|(composed, text)| composed.texts.push(text));
+            composer
+        }));
         Job { plan: self, composers, composed }
     }
+
+    /// The text of each choice. Which overrides all of them must have shows only once they are all
+    /// composed, so where some lack one they are composed again.
+    fn compose_root(
+        &self,
+        root: Root,
+        choices: &[Choice],
+        project: &Project,
+        progress: &Progress,
+    ) -> (Composer, Vec<Arc<ComposedShader>>) {
+        let step = format!("composing {}", self.name.value);
+        let compose = |composer: &Composer, choices: &[Choice]| {
+            progress.map(&step, choices, |&c| composer.compose(c))
+        };
+        let composer = Composer::new(root.clone());
+        let texts = compose(&composer, choices);
+        let is_imported = |module: &&Module| {
+            module.place.file != root.file && !project.generated.contains(&module.place.file)
+        };
+        if root.supplies == Supplies::Bindings
+            || project.modules().iter().filter(is_imported).all(|m| m.overrides.is_empty())
+        {
+            return (composer, texts);
+        }
+        let others = match self.is_partial {
+            true => enumerate(&self.switches, &self.name, project.manifest.max_variants)
+                .unwrap_or_default(),
+            false => Vec::new(),
+        };
+        let others = compose(&composer, &Vec::from_iter(others.into_iter().map(Choice::variant)));
+        let kept_overrides = uneven_overrides(&root, texts.iter().chain(&others));
+        if kept_overrides.is_empty() {
+            return (composer, texts);
+        }
+        let composer = Composer::new(Root { kept_overrides, ..root });
+        let texts = compose(&composer, choices);
+        (composer, texts)
+    }
+}
+
+/// The overrides of imported modules that some of `texts` have, and others lack.
+fn uneven_overrides<'t>(
+    root: &Root,
+    texts: impl Iterator<Item = &'t Arc<ComposedShader>>,
+) -> Vec<(Name, Span)> {
+    let (mut seen, mut counts) = (FxHashSet::default(), BTreeMap::<_, (Span, usize)>::new());
+    for text in texts.filter(|text| seen.insert(text.id)) {
+        for decl in text.decls.iter().filter(|decl| decl.kind() == DeclarationKind::Override) {
+            let span = decl.name_span();
+            if span.file != root.file && Some(span.file) != root.generated {
+                counts.entry((&decl.module, span.file, &decl.name)).or_insert((span, 0)).1 += 1;
+            }
+        }
+    }
+    let uneven = counts.into_iter().filter(|(_, (_, count))| *count < seen.len());
+    uneven.map(|((.., name), (span, _))| (name.clone(), span)).collect()
 }
 
 fn stand_ins(set: &FeatureSet, keys: &[Key]) -> Vec<Choice> {

@@ -79,7 +79,7 @@ impl Findings {
         });
         let live = inside.filter(|(span, _)| declaration.token_at(*span).is_some());
         let findings = live.flat_map(|(_, findings)| findings.values_mut());
-        for finding in findings.filter(|f| matches!(*f.fault.kind, FaultKind::Invalid(_))) {
+        for finding in findings.filter(|f| f.fault.kind.is_nagas()) {
             let unsure = finding.unsure_in.entry(job).or_default();
             indices.iter().for_each(|&index| unsure.grow_and_insert(index));
         }
@@ -114,7 +114,7 @@ impl Findings {
                         .extend(chains.entry((job, first, file)).or_insert_with(chain).clone());
                 }
             }
-            if let Some(rule) = rule {
+            if let Some(rule) = rule.filter(|_| fault.kind.may_need_a_rule()) {
                 let advice =
                     format!("if that combination is never used, add a rule: require = \"{rule}\"");
                 fault.notes.extend(fault.help.replace(advice).map(|help| format!("help: {help}")));

@@ -1,7 +1,7 @@
 //! The grammar of `#import`.
 
 use crate::base::{Fault, FaultKind, Name, Span, limits};
-use crate::front::document::Import;
+use crate::front::document::{Brings, Import};
 use crate::syntax::{Cursor, Token, TokenKind};
 
 /// Parses what follows `#import`, which is at `directive`.
@@ -12,14 +12,31 @@ pub(in crate::front) fn parse(tokens: &[Token], directive: Span) -> Result<Vec<I
     parser.list("", 0)?;
     match parser.tokens.rest {
         [] => Ok(parser.imports),
-        _ => Err(parser.expected("`,` or the end of the import")),
+        _ => Err(parser.tokens.expected("`,` or the end of the import")),
+    }
+}
+
+/// Parses `#import <file>`, whose `tokens` are written in `text`. The path is taken as it is
+/// written, since it is no WGSL.
+pub(super) fn parse_bracketed(tokens: &[Token], text: &str) -> Result<Vec<Import>, Fault> {
+    let span = tokens[0].span.to(tokens[tokens.len() - 1].span);
+    let written = text[span.start as usize + 1..span.end as usize].trim_end_matches(';').trim_end();
+    match written.strip_suffix('>').map(str::trim) {
+        Some(path) if !path.is_empty() => {
+            Ok(vec![Import::of_all(format!("<{path}>").into(), span, Brings::Text)])
+        }
+        _ => {
+            let kind =
+                FaultKind::EndsEarly { expected: "a path and `>`".into(), construct: "import" };
+            Err(Fault::at(span, kind))
+        }
     }
 }
 
 /// The path that all of `tokens` spell, as after `#define_import_path`.
 pub(super) fn whole_path(tokens: &[Token], directive: Span) -> Result<Name, Fault> {
     match &parse(tokens, directive)?[..] {
-        [only] if !tokens.iter().any(|token| token.is("as") || token.is("{")) => {
+        [only] if !tokens.iter().any(|token| matches!(token.str(), "as" | "{" | "*")) => {
             Ok(only.path.clone())
         }
         _ => Err(Fault::at(directive, FaultKind::NotOnePath)),
@@ -32,13 +49,6 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn expected(&self, what: &str) -> Fault {
-        match self.tokens.rest.first() {
-            Some(found) if found.is("*") => Fault::at(found.span, FaultKind::Wildcard),
-            _ => self.tokens.expected(what),
-        }
-    }
-
     fn list(&mut self, prefix: &str, depth: usize) -> Result<(), Fault> {
         if depth > limits::CONDITION_NESTING {
             let what = "this import is nested too deeply";
@@ -60,11 +70,21 @@ impl Parser<'_> {
         let mut path = prefix.to_owned();
         let start = self.tokens.rest.first().map_or(self.tokens.whole, |token| token.span);
         let last = loop {
+            if let Some(module) = path.strip_suffix("::")
+                && let Some(star) = self.tokens.take_if(|token| token.is("*"))
+            {
+                self.imports.push(Import::of_all(
+                    module.into(),
+                    start.to(star.span),
+                    Brings::Everything,
+                ));
+                return Ok(());
+            }
             let may_be_quoted = path.is_empty();
             let segment = self
                 .tokens
                 .take_if(|t| t.is_word() || may_be_quoted && t.kind == TokenKind::Quoted);
-            let segment = segment.ok_or_else(|| self.expected("a name"))?;
+            let segment = segment.ok_or_else(|| self.tokens.expected("a name"))?;
             path.push_str(segment.str());
             if !self.tokens.eat("::") {
                 break segment;
@@ -75,7 +95,7 @@ impl Parser<'_> {
                 return if self.tokens.eat("}") {
                     Ok(())
                 } else {
-                    Err(self.expected("`,` or `}`"))
+                    Err(self.tokens.expected("`,` or `}`"))
                 };
             }
         };

@@ -108,6 +108,9 @@ impl Reader<'_> {
                 Line::EndIf
             }
             "define" => Line::Define(self.define(rest, span)),
+            "import" if rest.first().is_some_and(|first| first.is("<")) => {
+                Line::Imports(import::parse_bracketed(rest, self.text))
+            }
             "import" => {
                 self.note_substitutions(rest);
                 Line::Import(span, rest.to_vec())

@@ -3,7 +3,7 @@
 use super::library::Crates;
 use super::packages::PackageFinder;
 use super::patterns::Patterns;
-use super::schema::{self, Text, Undeclared};
+use super::schema::{self, BareImports, Text, Undeclared};
 use super::spec::{Caller, FILE_NAME, GroupSpec, Manifest, Package, SourceTree};
 use super::switches::PlacedSwitches;
 use super::values::{Reader, syntax_fault};
@@ -237,6 +237,7 @@ impl Reader<'_> {
             wesl: None,
             names: Vec::new(),
             undeclared_is_off: written.undeclared == Undeclared::Off,
+            imports_include: written.bare_imports == BareImports::Include,
             records_module: module_path(&written.records.module, self)
                 .unwrap_or_else(|| DEFAULT_RECORDS_MODULE.into()),
             records_file: written.records.file.as_ref().map(|file| self.path(file)),

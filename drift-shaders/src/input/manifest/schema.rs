@@ -16,6 +16,7 @@ pub(super) struct Manifest {
     pub exclude: Vec<Text>,
     pub packages: Named<Text>,
     pub undeclared: Undeclared,
+    pub bare_imports: BareImports,
     pub max_variants: Option<Spanned<u64>>,
     pub targets: Vec<Target>,
     pub rust_path: Option<Text>,
@@ -34,6 +35,15 @@ pub(super) enum Undeclared {
     #[default]
     Error,
     Off,
+}
+
+/// What `#import module` brings.
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum BareImports {
+    #[default]
+    Module,
+    Include,
 }
 
 /// A kind of device that a shader must run on.

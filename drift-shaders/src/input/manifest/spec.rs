@@ -47,6 +47,7 @@ pub(crate) struct SourceTree {
     /// What its users call it, if it is a library.
     pub names: Vec<String>,
     pub undeclared_is_off: bool,
+    pub imports_include: bool,
     pub records_module: String,
     pub records_file: Option<PathBuf>,
     /// Where a library's users find its generated Rust.

@@ -3,7 +3,7 @@
 use super::spec::{FeatureSpec, Manifest, RuleSpec, ShaderSpec};
 use crate::base::limits;
 use drift_compose::base::{Fault, Name, NameMap, Span};
-use drift_compose::front::{Condition, Defines, Switches, Symbol, Test, Value};
+use drift_compose::front::{Condition, Defines, Switches, Symbol, Test, Value, Words};
 use drift_compose::syntax::Token;
 use drift_types::table::{self, Comparison, FeatureSet, Key, Rule, Values};
 use std::sync::Arc;
@@ -31,7 +31,7 @@ fn symbols_of(spec: &FeatureSpec, feature: usize) -> impl Iterator<Item = (Name,
             numbers.iter().map(|number| Value::Number(number.to_string().into())).collect()
         }
         Values::Named(words) => {
-            let words: Arc<[Name]> = words.iter().map(Name::from).collect();
+            let words = Arc::new(Words::from_iter(words.iter().map(Name::from)));
             (0..words.len()).map(|index| Value::Named { words: words.clone(), index }).collect()
         }
     };

@@ -136,7 +136,12 @@ impl Reader<'_> {
         let written = list.get_ref();
         let mut seen = BTreeSet::new();
         for value in written {
-            if let Some(word) = value.get_ref().as_str() {
+            // A value is never a name by itself, so it may start with a digit.
+            let starts_with_digit = |word: &str| {
+                word.starts_with(|c: char| c.is_ascii_digit())
+                    && words::is_word(&format!("_{word}"))
+            };
+            if let Some(word) = value.get_ref().as_str().filter(|word| !starts_with_digit(word)) {
                 self.check_word(word, self.span(value));
             }
             if !seen.insert(label(value.get_ref())) {
