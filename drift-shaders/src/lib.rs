@@ -13,6 +13,7 @@
 //!
 //! | Cargo feature | Adds |
 //! |---|---|
+//! | `naga-oil` (default) | Shaders with `composer = "naga_oil"` |
 //! | `snapshot` | `assert_snapshots!`, which pins what a build generates |
 //! | `watch` | `Build::watch`, which builds again when a file is saved |
 

@@ -32,7 +32,8 @@ fn cache_file(cache: &Path) -> PathBuf {
 fn cached_and_cold_builds_agree_through_edits_renames_and_deletions() {
     let (mut good, mut bad) = (0, 0);
     for seed in 0..6 {
-        let (tree, cache) = (Program::new(seed, 0.0).in_modules(), tempfile::tempdir().unwrap());
+        let (tree, cache) =
+            (Program::new(seed, Default::default()).in_modules(), tempfile::tempdir().unwrap());
         tree.write("drift.toml", format!("targets = ['native']\n{}", tree.read("drift.toml")));
         let mut rng = fastrand::Rng::with_seed(seed);
         for _ in 0..12 {
@@ -60,7 +61,8 @@ fn cached_and_cold_builds_agree_through_edits_renames_and_deletions() {
 
 #[test]
 fn a_build_with_nothing_changed_does_no_work_and_an_edit_does_less() {
-    let (tree, cache) = (Program::new(1, 0.0).in_modules(), tempfile::tempdir().unwrap());
+    let (tree, cache) =
+        (Program::new(1, Default::default()).in_modules(), tempfile::tempdir().unwrap());
     let steps = || {
         let (sender, steps) = std::sync::mpsc::channel();
         let listen = move |step: &str, _, _| sender.send(step.to_owned()).unwrap();
@@ -77,7 +79,8 @@ fn a_build_with_nothing_changed_does_no_work_and_an_edit_does_less() {
 
 #[test]
 fn a_damaged_or_unwritable_cache_costs_only_time() {
-    let (tree, cache) = (Program::new(2, 0.0).in_modules(), tempfile::tempdir().unwrap());
+    let (tree, cache) =
+        (Program::new(2, Default::default()).in_modules(), tempfile::tempdir().unwrap());
     assert!(assert_cached_is_cold(&tree, cache.path()));
     let file = cache_file(cache.path());
     let whole = std::fs::read(&file).unwrap();
@@ -94,7 +97,8 @@ fn a_damaged_or_unwritable_cache_costs_only_time() {
 
 #[test]
 fn builds_can_share_a_cache_at_once() {
-    let (tree, cache) = (Program::new(3, 0.0).in_modules(), tempfile::tempdir().unwrap());
+    let (tree, cache) =
+        (Program::new(3, Default::default()).in_modules(), tempfile::tempdir().unwrap());
     std::thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| assert!(assert_cached_is_cold(&tree, cache.path())));

@@ -16,6 +16,8 @@ struct Expect {
     #[serde(default)]
     refused: Vec<Refusal>,
     error: Option<Refusal>,
+    #[serde(default)]
+    warns: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -58,6 +60,8 @@ fn holds(dir: &Path) {
     assert!(expect.error.is_some() || !expect.run.is_empty());
     let checked = drift(dir, &["check", ".", "--no-cache"]);
     assert_eq!(checked.code, Some(expect.error.is_some().into()), "{}", checked.stderr);
+    assert_says(&checked.stderr, &expect.warns);
+    assert!(expect.warns.is_empty() || checked.stderr.contains("warning"), "{}", checked.stderr);
     if let Some(Refusal { at, says, omits, .. }) = &expect.error {
         assert_says(&checked.stderr, says);
         assert_says(&checked.stderr, &Vec::from_iter(at.iter().map(|at| format!("--> {at}"))));
@@ -84,6 +88,6 @@ fn every_case_holds() {
     let entries = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap();
     let cases =
         Vec::from_iter(entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()));
-    assert!(cases.len() >= 33);
+    assert!(cases.len() >= 53);
     cases.iter().for_each(|case| holds(case));
 }

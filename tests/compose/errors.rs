@@ -32,6 +32,11 @@ fn an_error_in_a_module_shows_its_condition_imports_and_a_way_out() {
 6 | return mask;
   |        ^^^^
   |
+ ::: inner.wgsl:3:5
+  |
+3 | let mask = 1u;
+  |     ---- it is declared here, but only when `HAS_UV`
+  |
   = fails when CUTOUT is on and MODE is TOON or INK and HAS_UV is off (4 of 24 variants of `main`)
   = imported by main.wgsl -> fx/leaf.wgsl -> inner.wgsl
   = help: if that combination is never used, add a rule: require = "!CUTOUT || MODE == FLAT || HAS_UV""#;
@@ -98,7 +103,7 @@ fn slips_of_the_hand_get_suggestions() {
         ("", "TAPS", ["main.wgsl:2:", "#{TAPS}"]),
         ("", "#{TAPZ}", ["main.wgsl:2:", "did you mean `TAPS`"]),
         ("#inport fx::noise", "1u", ["main.wgsl:1:", "`#import`"]),
-        ("#import fx::noise::*", "1u", ["main.wgsl:1:", "no wildcards"]),
+        ("#import fx::nose::*", "1u", ["main.wgsl:1:", "did you mean `fx::noise`"]),
     ] {
         tree(&format!("{import}\nOUT; MAIN {{ out[0] = {call}; }}\n{lib}")).refuses(&words);
     }

@@ -121,3 +121,36 @@ fn modules_that_all_import_each_other_give_one_error() {
     tree(&format!("OUT; MAIN {{ out[0] = m0::b; }}\n{modules}"))
         .refuses(&["import cycle: `m0` -> `m1` -> `m0`"]);
 }
+
+#[test]
+fn a_constant_that_doubles_is_refused_before_it_is_written_out() {
+    let lines = |n: usize, line: &dyn Fn(usize, usize) -> String| {
+        String::from_iter((0..n).map(|at| line(at + 1, at)))
+    };
+    let doubled = |n| lines(n, &|next, last| format!("const c{next} = array(c{last}, c{last});\n"));
+    limit(8, 26, |n| tree(&format!("const c0 = 1u;\n{}MAIN {{}}", doubled(n))));
+    limit(8, 26, |n| tree(&format!("MAIN {{ const c0 = 1u;\n{} }}", doubled(n))));
+    limit(8, 26, |n| {
+        // Any more would be a type that is too large.
+        let n = n.min(26);
+        let line = |next, last| {
+            format!(
+                "struct S{next} {{ a: S{last}, b: S{last} }} const c{next} = S{next}(c{last}, c{last});\n"
+            )
+        };
+        tree(&format!("alias S0 = u32; const c0 = 1u;\n{}MAIN {{}}", lines(n, &line)))
+    });
+    limit(1_000, 2_000_000, |n| {
+        tree(&format!(
+            "const N = {n}; alias Row = array<u32, N>; const row = Row(); MAIN {{ _ = row[1]; }}"
+        ))
+    });
+    // These stay small, however often each line names the one before.
+    let swapped = lines(40, &|next, last| {
+        format!("const c{next} = array(c{last}[1], c{last}[0] + c{last}[1] % 2u);\n")
+    });
+    tree(&format!("const c0 = array(1u, 2u);\n{swapped}MAIN {{}}")).compile();
+    let rows = format!("array({}), ", "7u, ".repeat(200)).repeat(200);
+    tree(&format!("const table = array({rows});\nOUT; MAIN {{ out[0] = table[9][9]; }}"))
+        .computes("", &[7]);
+}

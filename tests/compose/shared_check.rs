@@ -1,6 +1,8 @@
 //! Checking all variants together accepts and refuses what checking each text alone does.
 
-use crate::programs::{FLAGS, Program};
+use crate::programs::{FLAGS, Program, Rules};
+use crate::tree::tree;
+use fastrand::Rng;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 fn naga_accepts(wgsl: &str) -> bool {
@@ -13,7 +15,7 @@ fn naga_accepts(wgsl: &str) -> bool {
 fn the_variants_that_fail_together_are_those_that_fail_alone() {
     let (mut accepted, mut refused) = (0, 0);
     for seed in 0..60 {
-        let program = Program::new(seed, 0.02);
+        let program = Program::new(seed, Rules { fault_rate: 0.02, is_plain: false });
         let tree = program.in_modules();
         // `if #{A}` hides a fault from the variants that do not take it, and naga sees both arms.
         for path in
@@ -80,4 +82,52 @@ fn the_variants_that_fail_together_are_those_that_fail_alone() {
         }
     }
     assert!(accepted > 100 && refused > 100, "{accepted} accepted and {refused} refused");
+}
+
+/// Each kind of declaration, under each word that the file uses in any sense.
+#[test]
+fn a_name_that_hides_one_of_wgsls_words_fails_just_when_naga_says_so() {
+    const FILE: &str = "
+        @group(0) @binding(0) var<storage, read_write> out: array<u32>;
+        @group(0) @binding(1) var<storage, read> cells: array<vec2<f32>, 2>;
+        @group(0) @binding(2) var<uniform> view: mat4x4f;
+        @group(0) @binding(3) var image: texture_storage_2d<rgba8unorm, write>;
+        var<workgroup> count: atomic<i32>;
+        var<private> total: bool;
+        struct Pair { @size(8) first: u32, second: u32 }
+        fn bump(p: ptr<function, u32>) { *p += 1u; }
+        @compute @workgroup_size(1) fn main(@builtin(local_invocation_index) index: u32) {
+            var n = bitcast<u32>(min(cells[0].x, view[0].y)); bump(&n);
+            textureStore(image, vec2i(), vec4(1.0)); total = atomicLoad(&count) > 0;
+            out[index] = array(n, Pair(1u, 2u).second)[1]; USE
+        }
+        DECLARATION";
+    const KINDS: [(&str, &str); 6] = [
+        ("const NAME = 1u;", "_ = NAME;"),
+        ("var<private> NAME: u32;", "_ = NAME;"),
+        ("override NAME = 1u;", ""),
+        ("fn NAME() {}", "NAME();"),
+        ("struct NAME { v: u32 }", "_ = NAME();"),
+        ("alias NAME = u32;", "_ = NAME();"),
+    ];
+    let words = FILE.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let words =
+        std::collections::BTreeSet::from_iter(words.filter(|w| w.starts_with(char::is_lowercase)));
+    let (mut rng, mut counts) = (Rng::with_seed(3), [0, 0]);
+    for word in words {
+        for (declaration, usage) in rng.choose_multiple(KINDS, 3) {
+            let text = FILE
+                .replace("USE", usage)
+                .replace("DECLARATION", declaration)
+                .replace("NAME", word);
+            let built = tree(&text).build().compile();
+            assert_eq!(
+                built.is_ok(),
+                naga_accepts(&text),
+                "`{word}` as `{declaration}`: {built:?}"
+            );
+            counts[usize::from(built.is_ok())] += 1;
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 30), "{counts:?}");
 }

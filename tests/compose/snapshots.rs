@@ -63,7 +63,7 @@ fn an_edit_moves_its_line_and_the_headings_that_say_which_variants_have_it() {
 #[test]
 fn the_snapshots_change_exactly_when_the_table_does() {
     for seed in 0..6 {
-        let tree = Program::new(seed, 0.0).in_modules();
+        let tree = Program::new(seed, Default::default()).in_modules();
         let texts = |tree: &Tree| {
             let table = tree.table();
             Vec::from_iter(

@@ -7,8 +7,10 @@ use drift_types::table::{FORMAT_VERSION, Table};
 #[test]
 fn the_bytes_depend_on_neither_folder_nor_file_order_nor_threads() {
     for seed in 0..4 {
-        let (first, second) =
-            (Program::new(seed, 0.0).in_modules(), Program::new(seed, 0.0).in_modules());
+        let (first, second) = (
+            Program::new(seed, Default::default()).in_modules(),
+            Program::new(seed, Default::default()).in_modules(),
+        );
         // The same module from another file, which the search now finds last.
         second.write(
             "zzz/moved.wgsl",
@@ -28,7 +30,7 @@ fn the_bytes_depend_on_neither_folder_nor_file_order_nor_threads() {
 
 #[test]
 fn each_declaration_is_stored_once() {
-    let table = Program::new(5, 0.0).in_modules().table();
+    let table = Program::new(5, Default::default()).in_modules().table();
     let distinct = std::collections::BTreeSet::from_iter(&table.declarations);
     assert_eq!(distinct.len(), table.declarations.len());
     assert_eq!(
@@ -39,7 +41,7 @@ fn each_declaration_is_stored_once() {
 
 #[test]
 fn a_table_that_is_short_damaged_or_too_new_says_so() {
-    let bytes = Program::new(0, 0.0).in_modules().compile().table_bytes().to_vec();
+    let bytes = Program::new(0, Default::default()).in_modules().compile().table_bytes().to_vec();
     let refusal = |bytes: &[u8]| Table::from_bytes(bytes).unwrap_err().to_string();
     for at in 0..bytes.len() {
         assert!(refusal(&bytes[..at]).contains("cut short"));

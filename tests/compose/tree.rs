@@ -18,11 +18,20 @@ pub struct Tree(tempfile::TempDir);
 /// first is `main.wgsl`. With no `drift.toml` it gets one with the shader `main`, whose features
 /// are the lines under `-- features`.
 pub fn tree(files: &str) -> Tree {
+    with_root("main.wgsl", files)
+}
+
+/// The same, where the first file is `main.wesl`.
+pub fn wesl(files: &str) -> Tree {
+    with_root("main.wesl", files)
+}
+
+fn with_root(root: &str, files: &str) -> Tree {
     let tree = Tree(tempfile::Builder::new().prefix("tree").tempdir().unwrap());
-    let manifest = "[shaders.main]\nsource = \"main.wgsl\"\n[shaders.main.features]\n";
+    let manifest = &format!("[shaders.main]\nsource = \"{root}\"\n[shaders.main.features]\n");
     tree.write("drift.toml", manifest);
     let files = String::from_iter(files.lines().flat_map(|line| [line.trim_start(), "\n"]));
-    for file in format!("main.wgsl\n{files}").split("\n-- ") {
+    for file in format!("{root}\n{files}").split("\n-- ") {
         match file.split_once('\n').unwrap_or((file, "")) {
             ("features", text) => tree.write("drift.toml", format!("{manifest}{text}")),
             (path, text) => tree.write(path, expanded(text)),
@@ -87,6 +96,31 @@ impl Tree {
         error.diagnostics().iter().map(|diagnostic| self.plain(diagnostic)).collect()
     }
 
+    /// Puts top-level keys or tables before the rest of the manifest.
+    pub fn with_settings(self, settings: &str) -> Self {
+        self.write("drift.toml", format!("{settings}\n{}", self.read("drift.toml")));
+        self
+    }
+
+    /// Gives the shader `main` one more key.
+    pub fn with_key(self, line: &str) -> Self {
+        self.edit("drift.toml", "[shaders.main]\n", &format!("[shaders.main]\n{line}\n"));
+        self
+    }
+
+    #[track_caller]
+    pub fn warnings(&self) -> Vec<String> {
+        self.compile().warnings().iter().map(|warning| self.plain(warning)).collect()
+    }
+
+    /// Asserts that it builds with one warning, which has each of `words`.
+    #[track_caller]
+    pub fn warns(&self, words: &[&str]) {
+        let warnings = self.warnings();
+        assert_eq!(warnings.len(), 1, "\n{}", warnings.join("\n\n"));
+        assert_says(&warnings[0], words);
+    }
+
     /// Asserts that there is one error, and that it has each of `words`.
     #[track_caller]
     pub fn refuses(&self, words: &[&str]) {
@@ -121,7 +155,7 @@ pub fn assert_says(message: &str, words: &[impl AsRef<str>]) {
     for word in words.iter().map(AsRef::as_ref) {
         assert!(message.contains(word), "no `{word}` in:\n{message}");
     }
-    for mangled in ["_0drift", "naga_oil", "naga::", "__drift", "panicked"] {
+    for mangled in ["_0drift", "X_naga_oil", "naga::", "__drift", "panicked"] {
         assert!(!message.contains(mangled), "`{mangled}` in:\n{message}");
     }
 }

@@ -16,8 +16,9 @@ pub const BRACE_NESTING: usize = 127;
 pub const BRACKET_NESTING: usize = 190;
 /// Operators in one expression, or `else if`s in one statement.
 pub const CHAIN_LENGTH: usize = 2_048;
-/// Values in one constant. naga writes each out, and each line can double their number.
-pub const CONSTANT_VALUES: u64 = 1 << 20;
+/// Values in a constant that its author has not written out in full. naga writes each out, and each
+/// line can double their number.
+pub const CONSTANT_VALUES: u64 = 1 << 18;
 /// Bind groups of one shader. No device has more than 8.
 pub const BIND_GROUPS: u32 = 64;
 /// Members of a struct, with those of the structs in it, for its layout to reach the generated

@@ -93,13 +93,13 @@ fn in_text_order<'a>(roots: impl IntoIterator<Item = &'a Arc<LinkedDecl>>) -> Ve
 }
 
 /// Entry points and overrides keep their names, so two may clash, or one may hide a name that WGSL
-/// declares from another module.
+/// declares from another module. Two names at different places of one file are reported there.
 fn name_clashes(decls: &[Arc<LinkedDecl>]) -> Vec<Fault> {
     let (mut faults, mut by_name) = (Vec::new(), FxHashMap::<&str, &LinkedDecl>::default());
     for decl in decls.iter().filter(|decl| decl.kind() != DeclarationKind::Assertion) {
         let (name, span) = (&decl.name, decl.name_span());
         if let Some(other) = by_name.insert(name, decl)
-            && other.name_span().file != span.file
+            && (other.name_span().file != span.file || other.name_span() == span)
         {
             let fault = Fault::at(span, FaultKind::KeptNamesClash(name.clone()));
             faults.push(fault.label(other.name_span(), "this is the other"));

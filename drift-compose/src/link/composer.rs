@@ -1,6 +1,7 @@
 //! Composes the variants of one root file.
 
 use super::composed::ComposedShader;
+use super::foreign::ForeignText;
 use super::graph::ModuleGraph;
 use super::root::Root;
 use super::store::Store;
@@ -53,12 +54,35 @@ impl Composer {
             Some(fault) => self.store.failed(vec![fault]),
             None => walk(&mut graph),
         };
-        let mask = graph.features_read();
+        self.remember(choice, graph.features_read(), text)
+    }
+
+    /// The text of a variant that another composer has made, or has failed to make.
+    pub fn adopt(
+        &self,
+        choice: Choice,
+        text: Result<&ForeignText, Vec<Fault>>,
+    ) -> Arc<ComposedShader> {
+        let module = text.and_then(|text| text.to_module(self.root()).map_err(|fault| vec![fault]));
+        let text = match module {
+            Ok(module) => walk(&mut ModuleGraph::new(&self.store, choice, Arc::new(module)).0),
+            Err(faults) => self.store.failed(faults),
+        };
+        self.remember(choice, Key::MAX, text)
+    }
+
+    /// Notes that `text` serves each choice that agrees with `choice` in the bits of `mask`.
+    fn remember(
+        &self,
+        choice: Choice,
+        mask: Key,
+        text: Arc<ComposedShader>,
+    ) -> Arc<ComposedShader> {
         let mut walked = lock(&self.walked);
         if !walked.masks.contains(&mask) && walked.masks.len() < MOST_MASKS {
             walked.masks.push(mask);
         }
-        walked.texts.insert(seen(mask), text.clone());
+        walked.texts.insert((mask, choice.seen_through(mask)), text.clone());
         text
     }
 

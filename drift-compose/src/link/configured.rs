@@ -115,6 +115,25 @@ impl ConfiguredModule {
         }
     }
 
+    /// A module whose items are already linked, to each other alone.
+    pub fn of_items(file: FileId, items: Vec<Item>) -> Self {
+        let (by_name, imports, wildcards, dependencies, defines, faults, warnings, unread_words) =
+            Default::default();
+        Self {
+            file,
+            items,
+            by_name,
+            imports,
+            wildcards,
+            dependencies,
+            defines,
+            faults,
+            warnings,
+            is_incomplete: false,
+            unread_words,
+        }
+    }
+
     pub fn item(&self, index: ItemIndex) -> &Item {
         &self.items[index.0]
     }

@@ -104,9 +104,15 @@ impl LinkedDecl {
             faults.extend(explain_misses(root, module, declaration, &edges));
         }
 
+        let mut is_whole = !has_misses && !item.is_torn && faults.is_empty();
         let sizes = edges.iter().map(|edge| edge.target().map(|target| &target.size));
-        let size =
-            measure(declaration, sizes).map_err(|fault| faults.push(fault)).unwrap_or_default();
+        let size = measure(declaration, sizes).unwrap_or_else(|fault| {
+            // One that is made of a constant which is already refused needs no error of its own.
+            let is_first = edges.iter().filter_map(Edge::target).all(|target| target.is_sound);
+            faults.extend(is_first.then_some(fault));
+            is_whole = false;
+            Size::default()
+        });
 
         let module = modules.get(file).name.clone();
         let children = || edges.iter().filter_map(Edge::target).chain(&replaces);
@@ -123,7 +129,6 @@ impl LinkedDecl {
         };
         let content = whole(|target| target.content);
         let (signature, uses) = declaration.signature();
-        let is_whole = !has_misses && !item.is_torn && faults.is_empty();
         Self {
             id: LinkedId::new(&root.session.ids),
             declaration: declaration.clone(),

@@ -9,6 +9,7 @@ mod composed;
 mod composer;
 mod configured;
 mod explain;
+mod foreign;
 mod graph;
 mod linked;
 mod miss;
@@ -25,6 +26,7 @@ mod wildcards;
 
 pub use composed::{ComposedShader, Directives, Selection};
 pub use composer::Composer;
+pub use foreign::ForeignText;
 pub use linked::{Edge, LinkedDecl, Order, reach};
 pub use modules::Modules;
 pub use root::{Root, Supplies};

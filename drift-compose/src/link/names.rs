@@ -55,7 +55,13 @@ impl OutputNames {
         }
 
         let path = if is_only_one { "" } else { &module.place.manifest_path };
-        let identity = format!("{}\n{path}\n{written}\n{is_replacement}", module.name);
+        let mut identity = format!("{}\n{path}\n{written}\n{is_replacement}", module.name);
+        // A library may have a file at the same path, which WESL reaches through its package.
+        let twins =
+            modules.iter().filter(|other| !is_only_one && other.place.manifest_path == path);
+        if twins.filter(|other| other.name == module.name).count() > 1 {
+            identity += &format!("\n{}", module.place.package.0);
+        }
         let hash = xxhash_rust::xxh3::xxh3_64(identity.as_bytes()) as u32;
         let word = plain.replace(|c| !unicode_ident::is_xid_continue(c), "_");
         let word = word.trim_start_matches(|c| !unicode_ident::is_xid_start(c));

@@ -80,12 +80,14 @@ pub(super) fn follow(
     {
         return Link::Builtin;
     }
-    let (item, import) = (item.into(), import.map(|import| import.span));
+    let (item, import) = (Name::from(item), import.map(|import| import.span));
+    // The manifest's values are already in place, and a module of that name may supply others.
+    let is_constant = from.is_wesl()
+        && module == CONSTANTS
+        && found.is_none_or(|file| !modules.get(file).declares(&item));
     match found {
+        _ if is_constant => Link::Miss(Arc::new(Miss::NoConstant { name: item, import })),
         Some(file) => Link::Imported { file, item, import: item_import.and(import) },
-        None if from.is_wesl() && module == CONSTANTS => {
-            Link::Miss(Arc::new(Miss::NoConstant { name: item, import }))
-        }
         None => Link::Miss(Arc::new(Miss::NoModule { module: module.into(), item, import })),
     }
 }

@@ -49,6 +49,25 @@ impl Session {
         })
     }
 
+    /// The one declaration that has these tokens, which another composer wrote.
+    pub(super) fn foreign_declaration(&self, tokens: &[Token]) -> Result<Arc<Declaration>, Fault> {
+        let key = digest(&(tokens[0].span, Vec::from_iter(tokens.iter().map(Token::str))));
+        self.declaration_by_key(key, tokens, true, &Constants::default())
+    }
+
+    fn declaration_by_key(
+        &self,
+        key: Digest,
+        tokens: &[Token],
+        in_root: bool,
+        constants: &Constants,
+    ) -> Result<Arc<Declaration>, Fault> {
+        self.declarations.get_or(key, || {
+            Declaration::new(DeclarationId::new(&self.ids), tokens, in_root, constants)
+                .map(Arc::new)
+        })
+    }
+
     /// The one declaration that has these tokens. The same file may be a root here and a module
     /// there, which matters only to entry points.
     pub(super) fn declaration(
@@ -61,12 +80,8 @@ impl Session {
         let places = Vec::from_iter(tokens.iter().map(|token| token.span.start));
         let supplied = tokens.iter().filter(|token| token.provenance != Provenance::Written);
         let supplied = Vec::from_iter(supplied.map(|token| (token.str(), token.provenance)));
-        let make = |key, constants: &Constants| {
-            self.declarations.get_or(key, || {
-                Declaration::new(DeclarationId::new(&self.ids), tokens, in_root, constants)
-                    .map(Arc::new)
-            })
-        };
+        let make =
+            |key, constants: &Constants| self.declaration_by_key(key, tokens, in_root, constants);
         let plain =
             make(digest(&(tokens[0].span.file, in_root, places, supplied)), &Constants::default())?;
         if constants.is_empty() || !plain.uses.iter().any(|name| constants.contains_key(name)) {

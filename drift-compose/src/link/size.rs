@@ -88,7 +88,7 @@ impl Scope<'_> {
         let Some(name) = self.tree.declared_name(constant).map(|at| &self.tree.tokens[at]) else {
             return Ok(size);
         };
-        if size.values() > limits::CONSTANT_VALUES {
+        if size.values() > limits::CONSTANT_VALUES.max(constant.range.len() as u64) {
             let limit = format!("{} values", limits::CONSTANT_VALUES);
             let fault = Fault::past_limit(name.span, "this constant is too large", limit);
             return Err(fault.help("put a large table in a buffer"));

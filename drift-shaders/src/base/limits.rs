@@ -12,6 +12,9 @@ pub(crate) const FEATURES: usize = 128;
 pub(crate) const FEATURE_VALUES: usize = 1_024;
 /// Steps in the search for the combinations that the rules allow.
 pub(crate) const RULE_STEPS: usize = 20_000_000;
+/// Paths of imports from the root of a shader that naga_oil composes. It walks each.
+#[cfg(feature = "naga-oil")]
+pub(crate) const NAGA_OIL_IMPORT_PATHS: u64 = 100_000;
 /// WESL packages of one build.
 pub(crate) const PACKAGES: usize = 1_024;
 /// Libraries in one chain of manifests.

@@ -2,6 +2,8 @@
 
 mod count;
 mod list;
+#[cfg(feature = "naga-oil")]
+mod naga_oil;
 mod plan;
 mod region;
 mod report;

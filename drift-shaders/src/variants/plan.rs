@@ -1,8 +1,12 @@
 //! The variants of one shader or named group, from their keys to their composed texts.
 
 use super::list::enumerate;
+#[cfg(feature = "naga-oil")]
+use super::naga_oil::NagaOil;
 use crate::base::Progress;
 use crate::input::Project;
+#[cfg(feature = "naga-oil")]
+use crate::input::manifest::ComposerKind;
 use crate::input::manifest::{FeatureSpec, GroupSpec, Placed, PlacedSwitches, ShaderSpec};
 use drift_compose::base::{Fault, FileId, Name, Span};
 use drift_compose::front::{Choice, DeclarationKind, Module};
@@ -172,6 +176,13 @@ impl<'a> Plan<'a> {
             progress.map(&step, choices, |&c| composer.compose(c))
         };
         let composer = Composer::new(root.clone());
+        #[cfg(feature = "naga-oil")]
+        if matches!(self.subject, Subject::Shader(spec) if spec.composer == ComposerKind::NagaOil) {
+            let naga_oil = NagaOil::new(project, &composer);
+            let texts = progress.map(&step, choices, |&choice| naga_oil.compose(choice));
+            drop(naga_oil);
+            return (composer, texts);
+        }
         let texts = compose(&composer, choices);
         let is_imported = |module: &&Module| {
             module.place.file != root.file && !project.generated.contains(&module.place.file)

@@ -11,6 +11,8 @@ mod switches;
 mod values;
 
 pub(crate) use library::real_path;
+#[cfg(feature = "naga-oil")]
+pub(crate) use schema::ComposerKind;
 pub(crate) use schema::{BindingFacts, Target};
 pub(crate) use spec::{
     Caller, FILE_NAME, FactsByName, FeatureSpec, GroupSpec, Manifest, PackageFiles, Placed,

@@ -46,6 +46,16 @@ pub(super) enum BareImports {
     Include,
 }
 
+/// What composes a shader's modules.
+#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ComposerKind {
+    #[default]
+    Drift,
+    #[serde(alias = "naga-oil")]
+    NagaOil,
+}
+
 /// A kind of device that a shader must run on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -123,6 +133,7 @@ pub(super) struct Library {
 pub(super) struct Shader {
     pub source: Option<Text>,
     pub vertex: Option<Text>,
+    pub composer: Option<Spanned<ComposerKind>>,
     pub shared: Vec<Text>,
     pub features: Named<Feature>,
     pub rules: Vec<Rule>,

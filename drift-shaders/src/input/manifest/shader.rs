@@ -1,9 +1,9 @@
 //! Checks one `[shaders.NAME]` table.
 
-use super::schema::{self, Text};
+use super::schema::{self, ComposerKind, Text};
 use super::spec::{FeatureSpec, Manifest, Placed, RootSpec, RuleSpec, ShaderSpec};
 use super::values::{Reader, label};
-use drift_compose::base::{Fault, limits};
+use drift_compose::base::{Fault, Span, limits};
 use std::collections::BTreeMap;
 
 impl ShaderSpec {
@@ -75,7 +75,34 @@ impl Reader<'_> {
             }
             spec.dynamic_bits = Some(self.placed(function));
         }
+        spec.composer = written.composer.as_ref().map_or(spec.composer, |kind| *kind.get_ref());
+        if spec.composer == ComposerKind::NagaOil {
+            self.check_for_naga_oil(
+                written.composer.as_ref().map_or(spec.name.span, |kind| self.span(kind)),
+                &spec,
+            );
+        }
         Some(spec)
+    }
+
+    /// Refuses what naga_oil cannot do for a shader that chooses it at `chosen`.
+    fn check_for_naga_oil(&mut self, chosen: Span, spec: &ShaderSpec) {
+        if !cfg!(feature = "naga-oil") {
+            let message = "this composer needs the cargo feature `naga-oil` of drift-shaders";
+            self.faults.push(Fault::at(chosen, message).help("turn it on in Cargo.toml"));
+        }
+        for FeatureSpec { feature, span } in &spec.features {
+            let mode = match (feature.dynamic, feature.is_override) {
+                (true, _) => "dynamic",
+                (_, true) => "override",
+                _ => continue,
+            };
+            let message = format!("naga_oil cannot serve the `{mode}` feature `{}`", feature.name);
+            let fault = Fault::at(*span, message).label(chosen, "it is chosen here");
+            let fault = fault.note("its defs are all fixed when a text is composed");
+            self.faults
+                .push(fault.help("make it a plain feature, or let drift compose this shader"));
+        }
     }
 
     fn root(&self, written: &Text) -> Placed<RootSpec> {
@@ -132,6 +159,7 @@ impl Reader<'_> {
             name: self.placed(name),
             source: self.root(source),
             vertex: None,
+            composer: ComposerKind::default(),
             features: Vec::new(),
             fixed: Vec::new(),
             rules: Vec::new(),

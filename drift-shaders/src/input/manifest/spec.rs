@@ -1,7 +1,7 @@
 //! A checked manifest.
 
 use super::patterns::Patterns;
-use super::schema::{BindingFacts, Target};
+use super::schema::{BindingFacts, ComposerKind, Target};
 use drift_compose::base::{FileId, Span};
 use drift_compose::front::{Condition, Defines};
 use drift_types::reflect::Stage;
@@ -115,6 +115,7 @@ pub(crate) struct ShaderSpec {
     pub name: Placed<String>,
     pub source: Placed<RootSpec>,
     pub vertex: Option<Placed<RootSpec>>,
+    pub composer: ComposerKind,
     pub features: Vec<FeatureSpec>,
     /// Features of an extended shader that this one does not keep, each with its value's index.
     pub fixed: Vec<(FeatureSpec, u32)>,
