@@ -1,20 +1,21 @@
-//! drift's build against a plain naga_oil loop, on the same tree.
+//! drift's build against a plain loop on the same tree: of naga_oil, or for WESL of the `wesl` crate.
 //!
 //! `cargo bench --bench variants -- [DIR]`. With no folder, a tree is generated. A folder is copied
 //! first, since the benchmark edits it.
 
+mod axes;
 mod generate;
+mod measure;
 mod peer;
+mod wesl_peer;
 
 use drift_shaders::{Build, Output, tool};
 use drift_types::table::Table;
+use measure::{median, seconds};
 use serde_json::json;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
-/// Each of drift's times is the median of this many. The peer's is long enough to take once.
-const RUNS: usize = 7;
 /// Makes this program build the tree once, and print its own peak memory.
 const MEMORY_FLAG: &str = "--peak-memory";
 
@@ -36,14 +37,20 @@ fn main() {
         Some(source) => copy(Path::new(source), &dir),
         None => generate::tree(&dir),
     }
-    // With threads of its own, a build inherits nothing from the one before.
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let cold = tool::with_threads(Build::new().manifest(&dir), threads);
     let cached = cold.clone().cache_dir(scratch.path().join("cache"));
     let output = compile(&cached);
     let table = Table::from_bytes(output.table_bytes()).unwrap();
 
-    let peer_s = seconds(|| peer::build(&dir, &table));
+    let manifest: toml::Table =
+        std::fs::read_to_string(dir.join("drift.toml")).unwrap().parse().unwrap();
+    let is_wesl =
+        manifest["shaders"][&table.shaders[0].name]["source"].as_str().is_some_and(is_wesl);
+    let peer_s = match is_wesl {
+        true => wesl_peer::seconds(&dir, &manifest, &table),
+        false => seconds(|| peer::build(&dir, &manifest, &table)),
+    };
     let cold_s = median(|_| seconds(|| compile(&cold)));
     let one_thread_s = median(|_| seconds(|| compile(&tool::with_threads(cold.clone(), 1))));
     let unchanged_s = median(|_| seconds(|| compile(&cached)));
@@ -60,7 +67,7 @@ fn main() {
     let tenfold_mb = peak_megabytes(&dir);
 
     let round = |figure: f64| format!("{figure:.3e}").parse::<f64>().unwrap();
-    let figures = json!({
+    let mut figures = json!({
         "variants": variants,
         "threads": threads,
         "cold_vs_peer": round(peer_s / cold_s),
@@ -78,6 +85,9 @@ fn main() {
         "edit_s": round(edit_s),
         "unchanged_s": round(unchanged_s),
     });
+    for axis in axes::AXES {
+        figures[format!("tenfold_{}", axis.name)] = round(axis.tenfold(scratch.path())).into();
+    }
     println!("{figures}");
 }
 
@@ -87,18 +97,6 @@ fn compile(build: &Build) -> Output {
 
 fn variants_of(table: &Table) -> usize {
     table.shaders.iter().map(|shader| shader.variants.keys.len()).sum()
-}
-
-fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
-    let start = Instant::now();
-    black_box(work());
-    start.elapsed().as_secs_f64()
-}
-
-fn median(measure: impl FnMut(usize) -> f64) -> f64 {
-    let mut figures = Vec::from_iter((0..RUNS).map(measure));
-    figures.sort_by(f64::total_cmp);
-    figures[RUNS / 2]
 }
 
 /// Every file under `dir`.
@@ -112,11 +110,18 @@ fn files(dir: &Path) -> Vec<PathBuf> {
 }
 
 fn is_module(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "wgsl")
+    path.extension().is_some_and(|extension| extension == "wgsl" || extension == "wesl")
+}
+
+fn is_wesl(source: &str) -> bool {
+    source.ends_with(".wesl")
 }
 
 fn copy(from: &Path, to: &Path) {
-    for file in files(from).iter().filter(|file| is_module(file) || file.ends_with("drift.toml")) {
+    for file in files(from)
+        .iter()
+        .filter(|file| is_module(file) || file.extension().is_some_and(|end| end == "toml"))
+    {
         let copy = to.join(file.strip_prefix(from).unwrap());
         std::fs::create_dir_all(copy.parent().unwrap()).unwrap();
         std::fs::copy(file, copy).unwrap();
@@ -172,6 +177,10 @@ fn multiply_variants(dir: &Path, table: &Table) {
     for shader in &table.shaders {
         let spec = manifest["shaders"][&shader.name].as_table_mut().unwrap();
         let source = dir.join(spec["source"].as_str().unwrap());
+        let read = match spec["source"].as_str().is_some_and(is_wesl) {
+            true => "_ = constants::TENFOLD;",
+            false => "_ = #{TENFOLD};",
+        };
         let features =
             spec.entry("features").or_insert(toml::Table::new().into()).as_table_mut().unwrap();
         features.insert(
@@ -180,7 +189,7 @@ fn multiply_variants(dir: &Path, table: &Table) {
         );
         let entry = table.entry_point(shader.entries.last().unwrap());
         let text = std::fs::read_to_string(&source).unwrap();
-        std::fs::write(source, with_statement(&text, &entry.name, "_ = #{TENFOLD};")).unwrap();
+        std::fs::write(source, with_statement(&text, &entry.name, read)).unwrap();
     }
     std::fs::write(path, manifest.to_string()).unwrap();
 }

@@ -1,7 +1,7 @@
 //! What one would write without drift: a loop over the variants with one reused naga_oil
 //! `Composer`, validating each and writing its WGSL.
 
-use drift_types::table::{Table, Values};
+use drift_types::table::{Key, Shader, Table, Values};
 use naga_oil::compose::{
     ComposableModuleDescriptor, Composer, NagaModuleDescriptor, ShaderDefValue,
     get_preprocessor_data,
@@ -11,9 +11,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 /// Builds the variants that `table` lists, and returns how many bytes of WGSL they have.
-pub fn build(dir: &Path, table: &Table) -> usize {
+pub fn build(dir: &Path, manifest: &toml::Table, table: &Table) -> usize {
     let read = |path: &Path| std::fs::read_to_string(path).unwrap();
-    let manifest: toml::Table = read(&dir.join("drift.toml")).parse().unwrap();
     let modules =
         crate::files(dir).into_iter().filter(|file| crate::is_module(file)).map(|file| read(&file));
     let modules: HashMap<_, _> =
@@ -28,23 +27,7 @@ pub fn build(dir: &Path, table: &Table) -> usize {
         let source = read(&dir.join(spec["source"].as_str().unwrap()));
         add_imports(&mut composer, &source, &modules);
         for (key, _) in shader.variants.iter() {
-            let mut shader_defs = defines(manifest.get("defines"));
-            shader_defs.extend(defines(spec.get("defines")));
-            for feature in &shader.features.features {
-                let (name, index) = (&feature.name, feature.get(key));
-                shader_defs.extend(match &feature.values {
-                    Values::Flag => {
-                        (index == 1).then(|| (name.clone(), ShaderDefValue::Bool(true)))
-                    }
-                    Values::Named(words) => Some((
-                        format!("{name}_{}", words[index as usize]),
-                        ShaderDefValue::Bool(true),
-                    )),
-                    Values::Numbers(numbers) => {
-                        Some((name.clone(), ShaderDefValue::Int(numbers[index as usize] as i32)))
-                    }
-                });
-            }
+            let shader_defs = variant_defs(manifest, shader, key);
             let root = NagaModuleDescriptor { source: &source, shader_defs, ..Default::default() };
             let module = composer.make_naga_module(root).unwrap();
             let info = validator.validate(&module).unwrap();
@@ -53,6 +36,30 @@ pub fn build(dir: &Path, table: &Table) -> usize {
         }
     }
     bytes
+}
+
+/// The manifest's defines, and the defs that stand for the features of `key`.
+pub fn variant_defs(
+    manifest: &toml::Table,
+    shader: &Shader,
+    key: Key,
+) -> HashMap<String, ShaderDefValue> {
+    let spec = &manifest["shaders"][&shader.name];
+    let mut shader_defs = defines(manifest.get("defines"));
+    shader_defs.extend(defines(spec.get("defines")));
+    for feature in &shader.features.features {
+        let (name, index) = (&feature.name, feature.get(key));
+        shader_defs.extend(match &feature.values {
+            Values::Flag => (index == 1).then(|| (name.clone(), ShaderDefValue::Bool(true))),
+            Values::Named(words) => {
+                Some((format!("{name}_{}", words[index as usize]), ShaderDefValue::Bool(true)))
+            }
+            Values::Numbers(numbers) => {
+                Some((name.clone(), ShaderDefValue::Int(numbers[index as usize] as i32)))
+            }
+        });
+    }
+    shader_defs
 }
 
 fn defines(table: Option<&toml::Value>) -> HashMap<String, ShaderDefValue> {

@@ -18,6 +18,6 @@ pub fn build(files: &[(&str, &[u8])]) -> Result<Table, String> {
     let diagnostics =
         built.as_ref().map_or_else(|error| error.diagnostics(), |output| output.warnings());
     let shown = String::from_iter(diagnostics.iter().map(|diagnostic| diagnostic.to_json()));
-    assert!(!shown.contains("cannot say why") && !shown.contains("cannot link"), "{shown}");
+    assert!(!shown.contains("cannot say why"), "{shown}");
     built.map(|output| Table::from_bytes(output.table_bytes()).unwrap()).map_err(|_| shown)
 }

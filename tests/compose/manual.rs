@@ -1,7 +1,7 @@
 //! The manual's snippets are real, and its links lead somewhere.
 
 use crate::support::assert_snippets_are_in;
-use crate::tree::{drift, tree};
+use crate::tree::{drift, tree, wesl};
 use std::path::Path;
 
 const GUIDE: &str = include_str!("../../docs/guide.md");
@@ -61,6 +61,27 @@ fn the_language_pages_snippets_build() {
         shaders.main = {{ source = 'main.wgsl', features = {{ LAYERED = {{}}, SHADOWS.values = ['OFF', 'MAP'] }} }}"))
     .computes("", &[25])
     .computes("LAYERED", &[50]);
+}
+
+#[test]
+fn the_wesl_pages_snippet_builds() {
+    let [snippet] = blocks(include_str!("../../docs/wesl.md"), "wgsl")[..] else {
+        panic!("the page has a snippet that this test does not build");
+    };
+    wesl(&format!(
+        "{snippet}OUT; MAIN {{ out[0] = u32(shade(Surface()) * 8.0); }}
+        -- fx/noise.wesl
+        fn grain() -> f32 {{ return 1.0; }}
+        -- fx/fog.wesl
+        fn amount() -> f32 {{ return 0.5; }}
+        -- features
+        CUTOUT = {{}}
+        FOGGY = {{ dynamic = true }}
+        TAPS = {{ values = [4, 8] }}"
+    ))
+    .computes("", &[2])
+    .computes("CUTOUT", &[0])
+    .computes("FOGGY", &[4]);
 }
 
 #[test]

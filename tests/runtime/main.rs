@@ -24,3 +24,4 @@ mod sharing;
 mod stability;
 mod uploads;
 mod warming;
+mod wesl;
