@@ -90,6 +90,9 @@ pub enum Command {
         /// Depend on drift's crates in this checkout
         #[arg(long, value_name = "DIR")]
         path: Option<PathBuf>,
+        /// The version of wgpu, or `none`. By default, that of the crate's graph, or else 31
+        #[arg(long, value_name = "VERSION")]
+        wgpu: Option<crate::init::Wgpu>,
     },
     /// Print a completion script for a shell
     Completions {

@@ -55,9 +55,9 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Failure> {
             let output = terminal.compile(&dir)?;
             terminal.result(&if json { stats::json(&output) } else { stats::for_people(&output) }?)
         }
-        Command::Init { dir, git, path } => {
+        Command::Init { dir, git, path, wgpu } => {
             let origin = git.map(Origin::Git).or(path.map(Origin::Path));
-            terminal.result(&init::init(&dir, &origin.unwrap_or(Origin::Registry))?)
+            terminal.result(&init::init(&dir, &origin.unwrap_or(Origin::Registry), wgpu)?)
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

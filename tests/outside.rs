@@ -2,6 +2,7 @@
 //!
 //! They share a target folder that is kept between runs, since each needs its own build of wgpu.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
@@ -23,21 +24,30 @@ fn run(command: &mut Command) -> (bool, String) {
     )
 }
 
+/// Copies as git checks out on Windows: a symbolic link becomes a file that holds its target.
 fn copy_folder(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
     for entry in from.read_dir().unwrap().map(Result::unwrap) {
-        match entry.path().is_dir() {
-            true => copy_folder(&entry.path(), &to.join(entry.file_name())),
-            false => _ = std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap(),
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        let is_kept = !from.ends_with(".git") && !from.ends_with("target");
+        match from.read_link() {
+            _ if !is_kept || from.join("CACHEDIR.TAG").exists() => {}
+            Ok(target) => std::fs::write(to, target.to_str().unwrap()).unwrap(),
+            Err(_) if from.is_dir() => copy_folder(&from, &to),
+            Err(_) => _ = std::fs::copy(from, to).unwrap(),
         }
     }
 }
 
 impl Crate {
     fn init(dir: PathBuf) -> Self {
+        Self::init_with(dir, &["--path", CHECKOUT])
+    }
+
+    fn init_with(dir: PathBuf, flags: &[&str]) -> Self {
         let this = Self(dir);
         std::fs::create_dir(&this.0).unwrap();
-        this.drift(&["init", ".", "--path", CHECKOUT]);
+        this.drift(&[&["init", "."], flags].concat());
         std::fs::copy(Path::new(CHECKOUT).join("Cargo.lock"), this.0.join("Cargo.lock")).unwrap();
         this
     }
@@ -111,6 +121,27 @@ impl Crate {
         self.cargo("build --verbose")
             .lines()
             .any(|line| line.contains("Running") && line.contains("build-script-build`"))
+    }
+
+    /// The version of each package of wgpu's own in the crate's graph, of any kind.
+    fn wgpu_versions(&self) -> BTreeSet<String> {
+        let tree = self.cargo("tree --prefix none");
+        let of_wgpu = tree.lines().filter(|line| line.starts_with("wgpu"));
+        of_wgpu.filter_map(|line| Some(line.split([' ', '.']).nth(1)?.to_owned())).collect()
+    }
+
+    /// Replaces the program with one that draws with a slimmer drift-lit, from the crate `source`.
+    #[track_caller]
+    fn draws_with_slim_lit(&self, source: &str) {
+        self.edit("Cargo.toml", "[dependencies]", &format!("[dependencies]\ndrift-lit = {source}"));
+        let slim = "[libraries]\ndrift-lit = {}\n[shaders.slim]\nextends = 'drift-lit::lit'\n\
+                    keep = ['CUTOUT', 'SHADOWS']\n";
+        self.write("drift.toml", &(self.read("drift.toml") + slim));
+        self.write("src/main.rs", include_str!("fixtures/slim_lit.rs"));
+        assert!(self.cargo("run").contains("drew CUTOUT"));
+        let pixels = self.picture();
+        let [red, green, blue, _] = pixels[(128 * 512 + 256) * 4..][..4] else { unreachable!() };
+        assert!(red > 100 && red / 2 > green.max(blue) && pixels[..3] == [0; 3]);
     }
 
     fn picture(&self) -> Vec<u8> {
@@ -217,20 +248,11 @@ fn a_crate_embeds_a_checked_in_table_with_the_runtime_alone() {
 fn a_crate_builds_a_slimmer_drift_lit_by_naming_it() {
     let scratch = tempfile::tempdir().unwrap();
     let game = Crate::init(scratch.path().join("slim"));
-    let dependency = format!("[dependencies]\ndrift-lit.path = '{CHECKOUT}/drift-lit'");
-    game.edit("Cargo.toml", "[dependencies]", &dependency);
-    let slim = "[libraries]\ndrift-lit = {}\n[shaders.slim]\nextends = 'drift-lit::lit'\n\
-                keep = ['CUTOUT', 'SHADOWS']\n";
-    game.write("drift.toml", &(game.read("drift.toml") + slim));
-    game.write("src/main.rs", include_str!("fixtures/slim_lit.rs"));
-    assert!(game.cargo("run").contains("drew CUTOUT"));
+    game.draws_with_slim_lit(&format!("{{ path = '{CHECKOUT}/drift-lit' }}"));
     // `cargo update` can move a library without touching any file that the last build read.
     assert!(!game.reruns_build_script());
     game.write("Cargo.lock", &game.read("Cargo.lock"));
     assert!(game.reruns_build_script());
-    let pixels = game.picture();
-    let [red, green, blue, _] = pixels[(128 * 512 + 256) * 4..][..4] else { unreachable!() };
-    assert!(red > 100 && red / 2 > green.max(blue) && pixels[..3] == [0; 3]);
 }
 
 #[test]
@@ -241,4 +263,93 @@ fn the_starter_of_release_0_1_draws_and_keeps_its_snapshots() {
     game.draws_the_night();
     assert!(game.cargo("test").contains("1 passed"));
     assert_eq!(game.read("shaders/records.wgsl"), records);
+}
+
+#[test]
+fn wgpu_30_draws_from_a_checkout_without_links_and_beside_wgpu_31() {
+    let scratch = tempfile::tempdir().unwrap();
+    let checkout = scratch.path().join("drift");
+    copy_folder(Path::new(CHECKOUT), &checkout);
+    let checkout = checkout.to_str().unwrap();
+    let game = Crate::init_with(scratch.path().join("old"), &["--path", checkout, "--wgpu", "30"]);
+    game.draws_the_night();
+    game.draws_with_slim_lit(&format!(
+        "{{ package = 'drift-lit-wgpu30', path = '{checkout}/drift-lit-wgpu30' }}"
+    ));
+    assert_eq!(game.wgpu_versions(), ["v30".to_owned()].into());
+
+    // One generated file serves a crate of each version, in one program.
+    let new = Crate::init_with(scratch.path().join("new"), &["--path", checkout]);
+    game.write(
+        "src/lib.rs",
+        "pub mod gpu;\npub mod shaders { drift_runtime::include_shaders!(); }",
+    );
+    new.edit("Cargo.toml", "[dependencies]", "[dependencies]\nold.path = '../old'");
+    let same = "assert_eq!(old::shaders::SkyKey::new().variant()?.wgsl(), SkyKey::new().variant()?.wgsl());";
+    new.edit("src/main.rs", "let instance", &format!("{same}\nlet instance"));
+    new.draws_the_night();
+    assert_eq!(new.wgpu_versions(), ["v30", "v31"].map(String::from).into());
+}
+
+#[test]
+fn a_crate_has_keys_wgsl_and_reflection_with_no_wgpu() {
+    let scratch = tempfile::tempdir().unwrap();
+    let game = Crate::init_with(scratch.path().join("own"), &["--path", CHECKOUT, "--wgpu", "27"]);
+    let said = game.cargo("run");
+    for words in ["color *= 0.08;", "vertex stage starts at `vertex`", "`sky` at 0", "32 bytes"] {
+        assert!(said.contains(words) && !said.contains("warning"), "{said}");
+    }
+
+    // A library's WGSL serves it, though that library's Rust needs wgpu.
+    let slim = format!(
+        "[libraries]\ndrift-lit.path = '{CHECKOUT}/drift-lit'\n[shaders.slim]\n\
+         extends = 'drift-lit::lit'\nkeep = ['SHADOWS']\n"
+    );
+    game.write("drift.toml", &(game.read("drift.toml") + &slim));
+    let key = "SkyKey::default().with_night(true).with_stars(true)";
+    game.edit("src/main.rs", key, "shaders::SlimKey::new().with_shadows(shaders::Shadows::Map)");
+    assert!(game.cargo("run").contains("shadow_visibility"));
+    assert!(game.wgpu_versions().is_empty());
+}
+
+#[test]
+fn wgpu_30_draws_from_packages() {
+    let scratch = tempfile::tempdir().unwrap();
+    let mut package = Command::new(env!("CARGO"));
+    package.args(["package", "--workspace", "--no-verify", "--allow-dirty", "--target-dir"]);
+    let (ok, said) = run(package.arg(scratch.path()).current_dir(CHECKOUT));
+    assert!(ok, "{said}");
+
+    let packages = scratch.path().join("package");
+    let mut patches = String::from("[patch.crates-io]\n");
+    for file in Vec::from_iter(packages.read_dir().unwrap().map(|entry| entry.unwrap().file_name()))
+    {
+        let Some(folder) = file.to_str().unwrap().strip_suffix(".crate") else { continue };
+        assert!(run(Command::new("tar").arg("-xzf").arg(&file).current_dir(&packages)).0);
+        let name = folder.rsplit_once('-').unwrap().0;
+        patches += &format!("{name}.path = '{}'\n", packages.join(folder).display());
+    }
+    let flags = ["--path", packages.to_str().unwrap(), "--wgpu", "30"];
+    let game = Crate::init_with(scratch.path().join("packaged"), &flags);
+    game.write("Cargo.toml", &(game.read("Cargo.toml") + &patches));
+    game.draws_with_slim_lit("{ package = 'drift-lit-wgpu30', version = '0.1' }");
+}
+
+/// A package that mirrors another's source needs all that the source does.
+#[test]
+fn the_packages_for_wgpu_30_have_the_features_and_dependencies_of_the_others() {
+    let metadata = cargo_metadata::MetadataCommand::new().no_deps().exec().unwrap();
+    let outline = |name: &str| {
+        let package = metadata.packages.iter().find(|package| package.name == name).unwrap();
+        let ordinary = package.dependencies.iter();
+        let ordinary = ordinary.filter(|used| used.kind == cargo_metadata::DependencyKind::Normal);
+        let lines = ordinary.map(|used| {
+            let key = used.rename.as_ref().unwrap_or(&used.name);
+            format!("{key} {:?} {} {:?}", used.features, used.optional, used.target)
+        });
+        (BTreeSet::from_iter(lines), &package.features)
+    };
+    for name in ["drift-lit", "drift-runtime"] {
+        assert_eq!(outline(&format!("{name}-wgpu30")), outline(name));
+    }
 }

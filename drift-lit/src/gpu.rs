@@ -136,25 +136,30 @@ impl Gpu {
         Ok(wgpu::TextureDescriptor {
             label: Some(what),
             size: wgpu::Extent3d { width, height, depth_or_array_layers },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: dimension.compatible_texture_dimension(),
             format,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-            texture_binding_view_dimension: Some(dimension),
+            ..drift_runtime::version::plain_texture(dimension)
         })
     }
 
     /// `bytes` hold each slice in turn, with all of its mip levels.
     pub fn texture(
         &self,
-        descriptor: &wgpu::TextureDescriptor<'_>,
+        mut descriptor: wgpu::TextureDescriptor<'_>,
+        dimension: TextureViewDimension,
         bytes: &[u8],
     ) -> Result<wgpu::Texture, Error> {
+        let (mut bytes, given) =
+            (std::borrow::Cow::from(bytes), descriptor.size.depth_or_array_layers);
+        if dimension == TextureViewDimension::D2Array
+            && drift_runtime::version::array_layers(self.device(), descriptor.size) > given
+        {
+            descriptor.size.depth_or_array_layers += 1;
+            let last_slice = bytes.len() - bytes.len() / given as usize;
+            bytes.to_mut().extend_from_within(last_slice..);
+        }
         let order = wgpu::util::TextureDataOrder::LayerMajor;
         let create =
-            || self.device().create_texture_with_data(&self.queue, descriptor, order, bytes);
+            || self.device().create_texture_with_data(&self.queue, &descriptor, order, &bytes);
         let texture = self.guard(descriptor.label.unwrap_or("texture"), create)?;
         self.check_device().map(|()| texture)
     }
@@ -167,7 +172,8 @@ impl Gpu {
         size: [usize; 3],
         bytes: &[u8],
     ) -> Result<wgpu::TextureView, Error> {
-        let texture = self.texture(&self.describe(what, format, dimension, size)?, bytes)?;
+        let texture =
+            self.texture(self.describe(what, format, dimension, size)?, dimension, bytes)?;
         self.view_as(what, &texture, dimension)
     }
 

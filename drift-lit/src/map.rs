@@ -51,7 +51,7 @@ impl Context {
                 bytes.extend(level.pixels.iter().flat_map(|&pixel| map.encoding.encode(pixel)));
             }
         }
-        self.gpu.texture(&descriptor, &bytes)
+        self.gpu.texture(descriptor, TextureViewDimension::D2Array, &bytes)
     }
 }
 

@@ -241,13 +241,8 @@ fn map_view(
     let what = &format!("material.{field}");
     let is_flat = map.dimension() == wgpu::TextureDimension::D2 && map.sample_count() == 1;
     check::that(is_flat, what, "must be a 2D texture with one sample")?;
-    let as_array =
-        map.texture_binding_view_dimension().is_none_or(|d| d == TextureViewDimension::D2Array);
-    check::that(
-        as_array,
-        what,
-        "needs a `texture_binding_view_dimension` of `D2Array` on this device",
-    )?;
+    let fault = drift_runtime::version::array_fault(context.gpu.device(), map);
+    check::that(fault.is_none(), what, fault.unwrap_or_default())?;
     let given = map.depth_or_array_layers() as usize;
     check::that(
         given >= slices,

@@ -5,7 +5,7 @@ use crate::context::Context;
 use crate::error::Error;
 use crate::records::{BoneVertex, LightmapVertex, MAX_MORPH_TARGETS, MeshVertex, SkinVertex};
 use crate::state::Slot;
-use drift_runtime::wgpu::util::RenderEncoder;
+use drift_runtime::RenderEncoder;
 use drift_runtime::wgpu::{self, BufferUsages, TextureFormat, TextureViewDimension};
 use drift_types::glam::{Vec2, Vec3, Vec4};
 use drift_types::{GpuType, Vertex};

@@ -10,7 +10,7 @@ use crate::records::{self, Draw, Harmonics, Joints, MAX_JOINTS, Pose};
 use crate::shaders::{LitDrawGroup, LitKey, LitMaterialGroup, Model};
 use crate::state::Slot;
 use crate::style::Style;
-use drift_runtime::wgpu::util::RenderEncoder;
+use drift_runtime::RenderEncoder;
 use drift_runtime::{Instance, InstanceBuffer, wgpu};
 use drift_types::glam::Affine3A;
 use std::collections::HashSet;

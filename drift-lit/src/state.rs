@@ -2,7 +2,7 @@
 
 use crate::records::{BoneVertex, LightmapVertex, MeshVertex, Pose, SkinVertex, Style};
 use crate::shadow::SHADOW_FORMAT;
-use drift_runtime::wgpu::util::RenderEncoder;
+use drift_runtime::RenderEncoder;
 use drift_runtime::{RenderState, wgpu};
 
 /// The vertex buffers, in the order of [`mesh_state`].

@@ -39,6 +39,7 @@ mod device;
 mod error;
 mod file;
 mod group;
+mod include;
 mod lock;
 mod loss;
 mod pick;
@@ -55,6 +56,8 @@ mod state;
 mod table;
 mod upload;
 mod usage;
+#[doc(hidden)]
+pub mod version;
 mod vertex;
 mod warmup;
 
@@ -73,21 +76,10 @@ pub use state::{ComputeState, RenderState};
 pub use table::Table;
 pub use upload::{Instance, InstanceBuffer, Mark, UniformRing, Upload};
 pub use usage::{Replay, Skipped, Usage};
+pub use version::RenderEncoder;
 pub use vertex::VertexBuffer;
 pub use warmup::{Progress, Warmup};
 pub use wgpu;
-
-/// Includes the Rust that `drift_shaders::Build` wrote from the build script. Give it a module of
-/// its own: `mod shaders { drift_runtime::include_shaders!(); }`.
-#[macro_export]
-macro_rules! include_shaders {
-    () => {
-        ::core::include!(::core::concat!(
-            ::core::env!("OUT_DIR", "`include_shaders!` needs a build script that runs drift"),
-            "/shaders.rs"
-        ));
-    };
-}
 
 /// What generated Rust calls. Users check that Rust in, so this only ever grows.
 #[doc(hidden)]

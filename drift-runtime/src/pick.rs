@@ -111,7 +111,7 @@ impl<'a> Pick<'a, wgpu::RenderPipeline> {
     /// That group follows the shader's last, and replaces whatever was set there. Set it again
     /// before a draw whose shader has more groups.
     #[inline]
-    pub fn bind<'e>(&self, encoder: &mut impl wgpu::util::RenderEncoder<'e>) {
+    pub fn bind<'e>(&self, encoder: &mut impl crate::version::RenderEncoder<'e>) {
         encoder.set_pipeline(self.pipeline());
         if let Some(row) = self.row {
             encoder.set_bind_group(row.group, Some(&row.bind_group), &[]);

@@ -88,7 +88,11 @@ impl Task for Recipe {
             for module in modules {
                 for message in module.get_compilation_info().await.messages {
                     if message.message_type == wgpu::CompilationMessageType::Error {
-                        cause = format!("{cause}\n{}", message.message.trim_end());
+                        cause = format!(
+                            "{cause}\n{}{}",
+                            message.message.trim_end(),
+                            crate::version::REFUSED_WGSL
+                        );
                     }
                 }
             }

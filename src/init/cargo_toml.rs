@@ -22,6 +22,8 @@ pub(super) struct CargoToml {
 #[derive(Clone, Copy)]
 pub(super) struct Declared<'a> {
     pub key: &'a str,
+    pub package: &'a str,
+    pub version: Option<&'a str>,
     item: &'a Item,
 }
 
@@ -53,6 +55,10 @@ impl CargoToml {
         Some(text)
     }
 
+    pub fn name(&self) -> Option<&str> {
+        self.document["package"].get("name")?.as_str()
+    }
+
     /// The path of the crate's build script, unless it has turned that off.
     pub fn build_script(&self) -> Option<&str> {
         match self.document["package"].get("build") {
@@ -74,7 +80,7 @@ impl CargoToml {
 
     /// Whether the dependency `name` of one kind has a cargo feature.
     pub fn has_feature(&self, kind: &str, name: &str, feature: &str) -> bool {
-        let Some(Declared { key, item }) = self.of_kind(kind, name) else { return false };
+        let Some(Declared { key, item, .. }) = self.of_kind(kind, name) else { return false };
         let inherited = self.inheritable.get(key).filter(|_| item.get("workspace").is_some());
         let lists = [Some(item), inherited].into_iter().flatten();
         let mut features = lists.filter_map(|item| item.get("features")?.as_array()).flatten();
@@ -84,7 +90,7 @@ impl CargoToml {
     /// The key and the source with which the crate or its workspace already names `name`. Cargo
     /// refuses a crate that has one dependency under two keys, or one key with two sources.
     pub fn known_source(&self, name: &str) -> Option<(String, InlineTable)> {
-        let Some(Declared { key, item }) = self.find(name) else {
+        let Some(Declared { key, item, .. }) = self.find(name) else {
             let key = self.find_in(&self.inheritable, name)?.key;
             return Some((key.into(), InlineTable::from_iter([("workspace", true)])));
         };
@@ -115,12 +121,13 @@ impl CargoToml {
     }
 
     fn find_in<'a>(&'a self, table: &'a Item, name: &str) -> Option<Declared<'a>> {
-        let mut all = table.as_table_like()?.iter().map(|(key, item)| Declared { key, item });
-        all.find(|&Declared { key, item }| {
+        let mut all = table.as_table_like()?.iter().map(|(key, item)| {
             let stated = item.get("workspace").and(self.inheritable.get(key)).unwrap_or(item);
-            key.replace('_', "-") == name
-                || stated.get("package").and_then(Item::as_str) == Some(name)
-        })
+            let package = stated.get("package").and_then(Item::as_str).unwrap_or(key);
+            let version = stated.get("version").unwrap_or(stated).as_str();
+            Declared { key, package, version, item }
+        });
+        all.find(|found| found.key.replace('_', "-") == name || found.package == name)
     }
 }
 

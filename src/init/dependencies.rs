@@ -3,25 +3,27 @@
 use super::cargo_toml::{BUILD, CargoToml, DEV, NORMAL};
 use super::origin::Origin;
 use super::site::Site;
+use super::wgpu::Wgpu;
 use crate::terminal::Failure;
-use toml_edit::Array;
+use toml_edit::{Array, InlineTable};
 
-const OF_DRIFT: [(&str, &str); 5] = [
-    (NORMAL, "drift-runtime"),
-    (NORMAL, "drift-types"),
-    (BUILD, "drift-shaders"),
-    (BUILD, "drift-types"),
-    (DEV, "drift-shaders"),
-];
+const RUNTIME: &str = "drift-runtime";
+const SHADERS: &str = "drift-shaders";
+const TYPES: &str = "drift-types";
 
 /// Adds those of drift's crates that are missing.
 pub(super) fn add_drift(
     site: &mut Site<'_>,
     manifest: &mut CargoToml,
     origin: &Origin,
+    wgpu: &Wgpu,
 ) -> Result<(), Failure> {
+    // Generated Rust knows every runtime by one name.
+    let runtime = Wgpu::of_runtime_in(manifest).map_or(RUNTIME, |wgpu| wgpu.runtime());
     let mut names_no_source = false;
-    for (kind, name) in OF_DRIFT {
+    for (kind, name) in
+        [(NORMAL, runtime), (NORMAL, TYPES), (BUILD, SHADERS), (BUILD, TYPES), (DEV, SHADERS)]
+    {
         if manifest.of_kind(kind, name).is_some() {
             continue;
         }
@@ -29,7 +31,11 @@ pub(super) fn add_drift(
             Some(known) => known,
             None => {
                 names_no_source |= matches!(origin, Origin::Registry);
-                (name.to_owned(), origin.dependency(name)?)
+                let package = if name == RUNTIME { wgpu.runtime() } else { name };
+                let mut dependency =
+                    InlineTable::from_iter((package != name).then_some(("package", package)));
+                dependency.extend(origin.dependency(package)?);
+                (name.to_owned(), dependency)
             }
         };
         if kind == DEV {
@@ -39,18 +45,20 @@ pub(super) fn add_drift(
     }
 
     if names_no_source {
-        site.to_do(
+        site.advise(
             "say where drift's crates are in Cargo.toml, as `--git URL` or `--path DIR` would have",
         );
     }
-    if !manifest.has_feature(DEV, "drift-shaders", "snapshot") {
-        site.to_do("give drift-shaders the feature \"snapshot\" under [dev-dependencies]");
+    if !manifest.has_feature(DEV, SHADERS, "snapshot") {
+        site.advise("give drift-shaders the feature \"snapshot\" under [dev-dependencies]");
     }
-    for name in ["drift-runtime", "drift-shaders"] {
-        let key = manifest.find(name).map_or(name, |declared| declared.key).replace('-', "_");
-        let wanted = name.replace('-', "_");
+    if let Some(found) = manifest.find(runtime).filter(|found| found.package != wgpu.runtime()) {
+        site.advise(format!("make `{}` the package `{}` in Cargo.toml", found.key, wgpu.runtime()));
+    }
+    for (name, wanted) in [(runtime, "drift_runtime"), (SHADERS, "drift_shaders")] {
+        let key = manifest.find(name).map_or(name, |found| found.key).replace('-', "_");
         if key != wanted {
-            site.to_do(format!(
+            site.advise(format!(
                 "say `extern crate {key} as {wanted};` in each crate root that uses it"
             ));
         }
@@ -58,9 +66,13 @@ pub(super) fn add_drift(
     Ok(())
 }
 
-/// Adds what the starter's own code needs.
-pub(super) fn add_starters(site: &Site<'_>, manifest: &mut CargoToml) -> Result<(), Failure> {
-    for (name, version) in [("png", "0.18"), ("pollster", "1"), ("wgpu", "31")] {
+/// Adds what the starter's own code needs to draw with this version of wgpu.
+pub(super) fn add_starters(
+    site: &Site<'_>,
+    manifest: &mut CargoToml,
+    wgpu: &str,
+) -> Result<(), Failure> {
+    for (name, version) in [("png", "0.18"), ("pollster", "1"), ("wgpu", wgpu)] {
         manifest.insert(NORMAL, name, version.into()).map_err(|why| refusal(site, &why))?;
     }
     Ok(())

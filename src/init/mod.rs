@@ -2,47 +2,29 @@
 
 mod cargo_toml;
 mod dependencies;
+mod files;
 mod origin;
 mod package;
 mod site;
+mod wgpu;
 mod workspace;
 
 pub use origin::Origin;
+pub use wgpu::Wgpu;
 
 use crate::terminal::Failure;
 use cargo_toml::CargoToml;
 use dependencies::refusal;
-use drift_shaders::Build;
 use site::Site;
 use std::path::Path;
 
-macro_rules! template {
-    ($path:literal) => {
-        ($path, include_str!(concat!("template/", $path)))
-    };
-}
-
-const MANIFEST: (&str, &str) = template!("drift.toml");
-const SKY: (&str, &str) = template!("shaders/sky.wgsl");
-const NOISE: (&str, &str) = template!("shaders/noise.wgsl");
-const TEST: (&str, &str) = template!("tests/shaders.rs");
-const PROGRAM: &[(&str, &str)] = &[
-    template!("build.rs"),
-    template!("src/main.rs"),
-    template!("src/picture.rs"),
-    template!("src/gpu/mod.rs"),
-];
-
-const RECORDS: &str = "shaders/records.wgsl";
-
-const PLAIN_BUILD: &str = "drift_shaders::Build::new().run()";
 const INCLUDE: &str = "mod shaders { drift_runtime::include_shaders!(); }";
 
 /// Sets `dir` up, and returns an account of what was done and what is left to do. After an error,
-/// the folder is as it was.
-pub fn init(dir: &Path, origin: &Origin) -> Result<String, Failure> {
+/// the folder is as it was. With no `wgpu`, the crate's own is found.
+pub fn init(dir: &Path, origin: &Origin, wgpu: Option<Wgpu>) -> Result<String, Failure> {
     let mut site = Site::new(dir);
-    match set_up(&mut site, origin) {
+    match set_up(&mut site, origin, wgpu) {
         Ok(next_step) => Ok(format!("{}\n{next_step}\n", site.report())),
         Err(failure) => {
             site.undo();
@@ -52,14 +34,9 @@ pub fn init(dir: &Path, origin: &Origin) -> Result<String, Failure> {
 }
 
 /// Returns what the user does next.
-fn set_up(site: &mut Site<'_>, origin: &Origin) -> Result<String, Failure> {
-    let is_taken = |files: &[(&str, &str)]| files.iter().any(|(path, _)| site.has(path));
-    let (has_shaders, is_crate) = (is_taken(&[MANIFEST, SKY, NOISE]), site.has("Cargo.toml"));
-    let is_new = !(has_shaders
-        || is_crate
-        || is_taken(PROGRAM)
-        || site.has("src/lib.rs")
-        || site.has(RECORDS));
+fn set_up(site: &mut Site<'_>, origin: &Origin, wgpu: Option<Wgpu>) -> Result<String, Failure> {
+    let is_crate = site.has("Cargo.toml");
+    let is_new = !is_crate && files::has_room_for_starter(site);
 
     let dir = workspace::real_place(site.dir);
     let (own_manifest, roots) = (dir.join("Cargo.toml"), workspace::roots_above(&dir));
@@ -74,9 +51,13 @@ fn set_up(site: &mut Site<'_>, origin: &Origin) -> Result<String, Failure> {
     // A new crate may not become a member, so it inherits nothing.
     let root = roots.first().filter(|_| is_crate).map(|root| &root.document);
     let mut manifest = CargoToml::parse(text, root).map_err(|why| refusal(site, &why))?;
-    dependencies::add_drift(site, &mut manifest, origin)?;
-    if is_new {
-        dependencies::add_starters(site, &mut manifest)?;
+    let wgpu = match wgpu.or_else(|| Wgpu::of_runtime_in(&manifest)) {
+        None if is_crate => find_wgpu(site, &own_manifest, &manifest)?,
+        stated => stated.unwrap_or_default(),
+    };
+    dependencies::add_drift(site, &mut manifest, origin, &wgpu)?;
+    if let Some(version) = wgpu.served().filter(|_| is_new) {
+        dependencies::add_starters(site, &mut manifest, version)?;
     }
     match manifest.changed_text() {
         Some(text) if is_crate => site.update("Cargo.toml", &manifest.original, &text)?,
@@ -85,12 +66,12 @@ fn set_up(site: &mut Site<'_>, origin: &Origin) -> Result<String, Failure> {
     }
 
     if is_new {
-        add_starter(site)?;
+        files::add_starter(site, &wgpu)?;
     } else {
-        add_shaders(site, !has_shaders)?;
-        add_build_script(site, manifest.build_script())?;
+        files::add_shaders(site, &wgpu)?;
+        files::add_build_script(site, manifest.build_script())?;
     }
-    add_snapshot_test(site)?;
+    files::add_snapshot_test(site)?;
     if !is_crate {
         package::settle(site, &dir, &manifest.document, &roots)?;
     }
@@ -102,63 +83,30 @@ fn set_up(site: &mut Site<'_>, origin: &Origin) -> Result<String, Failure> {
             ))
         })?;
     }
+    let does = if wgpu.served().is_some() { "draws sky.png" } else { "prints a variant" };
+    let (choice, dir) = (wgpu.describe(), site.dir.display());
     Ok(match is_new {
         true => format!(
-            "In {}, `cargo run` draws sky.png, and `cargo test` checks the snapshots.",
-            site.dir.display()
+            "{choice}\nIn {dir}, `cargo run` {does}, and `cargo test` checks the snapshots."
         ),
-        false => format!("To use the shaders, add this to your crate: {INCLUDE}"),
+        false => format!("{choice}\nTo use the shaders, add this to your crate: {INCLUDE}"),
     })
 }
 
-fn add_starter(site: &mut Site<'_>) -> Result<(), Failure> {
-    for (path, text) in PROGRAM.iter().chain(&[MANIFEST, SKY, NOISE]) {
-        site.add(path, text)?;
+/// The wgpu in the graph of an existing crate. One that has none gets the newest.
+fn find_wgpu(site: &mut Site<'_>, path: &Path, manifest: &CargoToml) -> Result<Wgpu, Failure> {
+    let mut found = Wgpu::in_graph(path, manifest).unwrap_or_else(|cause| {
+        let newest = Wgpu::default();
+        site.advise(format!(
+            "check that the crate's wgpu is {newest}, since cargo could not say: {cause}"
+        ));
+        Default::default()
+    });
+    if found.len() > 1 {
+        let versions = Vec::from_iter(found.iter().map(Wgpu::to_string)).join(" and ");
+        return Err(Failure::Other(format!(
+            "the crate's graph has wgpu {versions}; say which drift is for, with `--wgpu VERSION`"
+        )));
     }
-    site.will_create(RECORDS);
-    Build::new().manifest(site.dir).record::<crate::gpu::Sky>().write_records()?;
-    site.add(".gitignore", "/target\n/sky.png\n*.snap.new\n")
-}
-
-/// The crate has no module for the starter's record, so its struct is written in WGSL.
-fn add_shaders(site: &mut Site<'_>, with_starter: bool) -> Result<(), Failure> {
-    let is_kept = |section: &&str| {
-        !section.contains("[records]") && (with_starter || !section.contains("[shaders."))
-    };
-    site.add(MANIFEST.0, &String::from_iter(MANIFEST.1.split_inclusive("\n\n").filter(is_kept)))?;
-    if with_starter {
-        let own_struct = "\nstruct Sky {\n    haze: f32,\n    color: vec3f,\n}";
-        site.add(SKY.0, &SKY.1.replace("#import records::Sky", own_struct))?;
-        site.add(NOISE.0, NOISE.1)?;
-    }
-    Ok(())
-}
-
-fn add_build_script(site: &mut Site<'_>, path: Option<&str>) -> Result<(), Failure> {
-    let Some(path) = path else {
-        site.to_do("remove `build = false`, or check in what `drift build` writes");
-        return Ok(());
-    };
-    let about = PROGRAM[0].1.lines().next().unwrap_or_default();
-    let main = format!("fn main() -> std::process::ExitCode {{\n    {PLAIN_BUILD}\n}}\n");
-    site.add(path, &format!("{about}\n\n{main}"))?;
-    let script = std::fs::read_to_string(site.dir.join(path));
-    if !script.is_ok_and(|text| text.contains("drift_shaders")) {
-        site.to_do(format!("end `main` in {path} with `{PLAIN_BUILD}`, which gives an `ExitCode`"));
-    }
-    Ok(())
-}
-
-fn add_snapshot_test(site: &mut Site<'_>) -> Result<(), Failure> {
-    site.add(TEST.0, TEST.1)?;
-    // Shaders of the user's own may not build yet. Their first test run then writes the snapshots.
-    if !site.has("snapshots/shaders")
-        && let Ok(output) = Build::new().manifest(site.dir).compile()
-    {
-        for (name, text) in drift_shaders::snapshot::render(&output, &[])? {
-            let header = format!("---\nsource: {}\n---\n", TEST.0);
-            site.add(&format!("snapshots/shaders/{name}.snap"), &(header + &text))?;
-        }
-    }
-    Ok(())
+    Ok(found.pop_first().unwrap_or_default())
 }

@@ -19,9 +19,9 @@ fn name(dir: &Path) -> String {
     let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
     let is_usable = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && !TAKEN.split(' ').any(|taken| taken == name)
-        && !["macros", "runtime", "shaders", "types"]
+        && !["compose", "macros", "mirror", "runtime", "shaders", "types"]
             .iter()
-            .any(|own| name == format!("drift-{own}"));
+            .any(|own| name.starts_with(&format!("drift-{own}")));
     if is_usable { name } else { format!("sky-{name}").trim_end_matches('-').to_owned() }
 }
 
@@ -52,7 +52,7 @@ pub(super) fn settle(
             Ok(_) => {}
             Err(cause) => {
                 rewrite(&|_| ())?;
-                site.to_do(format!("mend {}: {cause}", root.manifest.display()));
+                site.advise(format!("mend {}: {cause}", root.manifest.display()));
                 return Ok(());
             }
         }

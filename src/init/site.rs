@@ -55,7 +55,7 @@ impl<'a> Site<'a> {
     }
 
     /// Notes what is left to the user.
-    pub fn to_do(&mut self, advice: impl Into<String>) {
+    pub fn advise(&mut self, advice: impl Into<String>) {
         self.to_do.push(advice.into());
     }
 

@@ -180,6 +180,70 @@ fn a_manifest_keeps_its_links_and_its_permissions() {
     }
 }
 
+/// A crate with these `dependencies`. Its registry is a folder with three versions of wgpu, and with
+/// `ui-VERSION`, which brings one through a second crate, as eframe and Bevy do.
+fn host(dependencies: &str) -> Tree {
+    let mut files = format!(
+        "-- src/lib.rs\n-- Cargo.toml\npackage.name = 'game'\n{dependencies}
+        -- .cargo/config.toml
+        source = {{ crates-io.replace-with = 'folder', folder.directory = 'registry' }}"
+    );
+    for major in [27, 30, 31] {
+        for (name, needs) in [
+            ("wgpu".to_owned(), String::new()),
+            (format!("paint-{major}-wgpu"), format!("dependencies.wgpu = '{major}'")),
+            (format!("ui-{major}"), format!("dependencies.paint-{major}-wgpu = '*'")),
+        ] {
+            files += &format!(
+                r#"
+                -- registry/{name}-{major}/Cargo.toml
+                package = {{ name = '{name}', version = '{major}.0.1' }}
+                lib.path = 'lib.rs'
+                {needs}
+                -- registry/{name}-{major}/.cargo-checksum.json
+                {{"files": {{}}}}"#
+            );
+        }
+    }
+    folder(&files)
+}
+
+#[test]
+fn the_runtime_is_for_the_wgpu_of_the_crates_graph() {
+    let (old, none) = ("drift-runtime-wgpu30", "drift-runtime-no-wgpu");
+    for (own, runtime, says) in [
+        ("", "drift-runtime", "for wgpu 31"),
+        ("dependencies.wgpu = '31'", "drift-runtime", "for wgpu 31"),
+        ("dependencies.gpu = { package = 'wgpu', version = '30' }", old, "for wgpu 30"),
+        ("dependencies.ui-30 = '*'", old, "for wgpu 30"),
+        ("dependencies.ui-30 = { version = '*', optional = true }", old, "for wgpu 30"),
+        ("target.wasm32-unknown-unknown.dependencies.ui-30 = '*'", old, "for wgpu 30"),
+        ("dependencies.ui-30 = '*'\ndev-dependencies.wgpu = '31'", old, "for wgpu 30"),
+        ("dependencies = { ui-31 = '*', wgpu = '30' }", old, "for wgpu 30"),
+        ("dependencies = { not-in-the-registry = '1', wgpu = '^30.0' }", old, "for wgpu 30"),
+        ("dependencies.not-in-the-registry = '1'", "drift-runtime", "check that the crate's wgpu"),
+        ("dependencies.ui-27 = '*'", none, "does not serve wgpu 27"),
+    ] {
+        let tree = host(own);
+        assert_says(&init(&tree, "."), &[says]);
+        assert!(dependencies(tree.dir()).contains(&format!("normal {runtime}")), "{own}");
+        assert_eq!(tree.compile().rust().contains("wgpu"), runtime != none, "{own}");
+        let again = init(&tree, ".");
+        assert!(!again.contains("updated") && !again.contains("to do"), "{own}: {again}");
+    }
+}
+
+#[test]
+fn two_versions_in_the_graph_need_the_flag() {
+    let tree = host("dependencies = { ui-27 = '*', ui-30 = '*' }");
+    assert_says(&try_init(&tree, ".").stderr, &["wgpu 27 and 30", "--wgpu"]);
+    assert!(!tree.path("drift.toml").exists());
+    assert_says(&init(&tree, ". --wgpu 30"), &["for wgpu 30"]);
+    let other = init(&tree, ". --wgpu 27");
+    assert_says(&other, &["the package `drift-runtime-no-wgpu`", "put `wgpu = false`"]);
+    assert_eq!(try_init(&tree, ". --wgpu thirty").code, Some(2));
+}
+
 #[test]
 fn init_adds_what_a_crate_lacks_and_overwrites_nothing() {
     let own = "[package]\nname = \"game\" # mine\n\n[dependencies]\ndrift-runtime = \"9\"\n";

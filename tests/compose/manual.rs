@@ -11,15 +11,18 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
     starts.into_iter().filter_map(|rest| rest.split("```").next()).collect()
 }
 
-/// `tests/outside.rs` builds and runs that crate.
+/// `tests/outside.rs` builds and runs those crates, and `scripts/wgpu30` the example.
 #[test]
 fn the_rust_of_the_guide_and_the_readme_is_the_starter_crates() {
     let sources = [
         include_str!("../../src/init/template/build.rs"),
         include_str!("../../src/init/template/src/main.rs"),
         include_str!("../../src/init/template/src/gpu/mod.rs"),
+        include_str!("../../src/init/template/src/main_without_wgpu.rs"),
+        include_str!("../../examples/eframe/src/sea.rs"),
     ];
     assert_snippets_are_in(GUIDE, &sources);
+    assert_snippets_are_in(include_str!("../../docs/integration.md"), &sources);
     assert_snippets_are_in(include_str!("../../README.md"), &sources);
 }
 

@@ -41,8 +41,7 @@ fn depth_buffer(gpu: &Gpu) -> wgpu::Texture {
         dimension: wgpu::TextureDimension::D2,
         format: SHADOW_FORMAT,
         usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-        texture_binding_view_dimension: None,
+        ..drift_runtime::version::plain_texture(wgpu::TextureViewDimension::D2)
     })
 }
 

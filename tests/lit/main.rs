@@ -1,5 +1,10 @@
 //! drift-lit on a real adapter, against twins of its formulas on the CPU.
 
+#![cfg_attr(
+    not(target_os = "linux"),
+    allow(dead_code, unused_imports, reason = "the tests that need GL or Vulkan are for Linux")
+)]
+
 mod bad_data;
 mod faults;
 mod geometry;

@@ -169,8 +169,7 @@ impl Stage {
             dimension: wgpu::TextureDimension::D2,
             format,
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | copy,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
+            ..drift_runtime::version::plain_texture(wgpu::TextureViewDimension::D2)
         });
         texture.create_view(&Default::default())
     }

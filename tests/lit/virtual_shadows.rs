@@ -124,8 +124,7 @@ impl<'a> Yard<'a> {
             dimension: wgpu::TextureDimension::D2,
             format,
             usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
+            ..drift_runtime::version::plain_texture(wgpu::TextureViewDimension::D2)
         })
     }
 

@@ -179,8 +179,7 @@ pub fn texture(
         dimension: wgpu::TextureDimension::D2,
         format,
         usage,
-        view_formats: &[],
-        texture_binding_view_dimension: None,
+        ..drift_runtime::version::plain_texture(wgpu::TextureViewDimension::D2)
     })
 }
 

@@ -54,7 +54,9 @@ fn with_no_group_to_spare_there_is_no_stand_in_but_the_variant_draws() {
 fn tables_that_are_named_together_step_down_together() {
     let limits = wgpu::Limits {
         max_storage_buffers_per_shader_stage: 1,
+        #[cfg(not(wgpu_30))]
         max_storage_buffers_in_vertex_stage: 1,
+        #[cfg(not(wgpu_30))]
         max_storage_buffers_in_fragment_stage: 1,
         ..wgpu::Limits::default()
     };

@@ -1,5 +1,10 @@
 //! The runtime, on real adapters, with the shaders of `project/`.
 
+#![cfg_attr(
+    not(target_os = "linux"),
+    allow(dead_code, unused_imports, reason = "the tests that need GL or Vulkan are for Linux")
+)]
+
 #[path = "../support/mod.rs"]
 mod support;
 

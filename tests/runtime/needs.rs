@@ -155,6 +155,8 @@ fn random_shader(random: &mut fastrand::Rng, is_compute: bool) -> String {
     if is_compute {
         let (size, cells) =
             (pick(&["1", "256", "16, 16", "1, 1, 65", "4"]), pick(&["1", "1", "1024", "1025"]));
+        // wgpu 30 does not hold a shader to the limit on workgroup storage.
+        let cells = if cfg!(wgpu_30) { "1" } else { cells };
         let sibling = pick(&["", "", "n = 2u;", "n = u32(i64(n) * 3li);", "n = subgroupAdd(n);"]);
         return format!(
             "{text} var<workgroup> cells: array<vec4f, {cells}>; var<private> n: u32;

@@ -12,8 +12,8 @@ use crate::shaders::{LIT, LitKey, LitViewGroup, Shadows};
 use crate::shadow::{ShadowMap, SunShadows};
 use crate::virtual_shadows::VirtualShadows;
 use clusters::Clusters;
+use drift_runtime::RenderEncoder;
 use drift_runtime::wgpu;
-use drift_runtime::wgpu::util::RenderEncoder;
 use drift_types::GpuType;
 use drift_types::glam::Vec3;
 

@@ -49,7 +49,7 @@ impl Capabilities {
             format!("the adapter cannot use that format as `{name}: {wgsl_type}` does")
         });
         let limits = needs.iter().filter_map(|(limit, need)| {
-            let has = drift_types::read_limit!(self.limits, limit);
+            let has = crate::version::limit(&self.limits, limit);
             (need > has).then(|| format!("`{}` is {has} and it needs {need}", limit.name()))
         });
         let on_gl = needs.conflicts_on_gl().filter(|_| self.backend == Backend::Gl);

@@ -24,10 +24,14 @@ pub(crate) fn rust(input: &Input) -> Result<String, String> {
         File { input, out: String::new(), types: Scope::default(), values: Scope::default() };
     file.table();
     file.shared_enums()?;
-    file.named_groups()?;
+    if input.uses_wgpu {
+        file.named_groups()?;
+    }
     for shader in &input.table.shaders {
         file.key(shader)?;
-        file.own_groups(shader)?;
+        if input.uses_wgpu {
+            file.own_groups(shader)?;
+        }
         file.constants(shader)?;
     }
     file.conversions();

@@ -15,6 +15,8 @@ pub(crate) struct Input<'a> {
     /// The structs that buffer bindings reach, sorted and distinct. One whose members depend on
     /// features is here once for each layout.
     pub structs: &'a [StructLayout],
+    /// Whether to write the structs of bind groups, which alone name wgpu.
+    pub uses_wgpu: bool,
     /// The text of this manifest's records module. Empty if it has none.
     pub records: &'a str,
     /// The name of that module.

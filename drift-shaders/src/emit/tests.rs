@@ -31,6 +31,7 @@ fn generate(table: &Table, from_library: &[&str]) -> Result<String, String> {
     rust(&Input {
         table,
         structs: &[],
+        uses_wgpu: true,
         records: "",
         records_module: "records",
         library_records: &[],

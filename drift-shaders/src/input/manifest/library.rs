@@ -75,6 +75,14 @@ impl Crates {
     }
 }
 
+/// The manifest that a library's `drift.toml` stands for. Git on Windows checks a symbolic link out
+/// as a file that holds only its target, which is no valid TOML.
+pub(super) fn behind_text_link(manifest: PathBuf) -> PathBuf {
+    let text = std::fs::read_to_string(&manifest).unwrap_or_default();
+    let target = manifest.with_file_name("").join(&text);
+    if text.ends_with(".toml") && target.is_file() { target } else { manifest }
+}
+
 /// `--locked` keeps cargo from writing in the user's folder.
 fn resolve(project: &Path, caller: Caller) -> Result<Metadata, String> {
     if caller == Caller::BuildScript

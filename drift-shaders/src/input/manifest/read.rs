@@ -145,7 +145,7 @@ impl<'a> Loader<'a> {
                 vec![fault.help("add the crate to Cargo.toml, or give the library's `path` here")]
             })?,
         };
-        self.load(&dir.join(FILE_NAME), Some(span))
+        self.load(&super::library::behind_text_link(dir.join(FILE_NAME)), Some(span))
     }
 }
 
@@ -242,6 +242,7 @@ impl Reader<'_> {
                 .unwrap_or_else(|| DEFAULT_RECORDS_MODULE.into()),
             records_file: written.records.file.as_ref().map(|file| self.path(file)),
             rust_path: module_path(&written.rust_path, self),
+            uses_wgpu: written.wgpu.unwrap_or(true),
         }
     }
 

@@ -20,6 +20,7 @@ pub(super) struct Manifest {
     pub max_variants: Option<Spanned<u64>>,
     pub targets: Vec<Target>,
     pub rust_path: Option<Text>,
+    pub wgpu: Option<bool>,
     pub defines: Named<Spanned<toml::Value>>,
     pub features: Named<Feature>,
     pub rules: Vec<Rule>,

@@ -52,6 +52,8 @@ pub(crate) struct SourceTree {
     pub records_file: Option<PathBuf>,
     /// Where a library's users find its generated Rust.
     pub rust_path: Option<String>,
+    /// Whether its generated Rust may name wgpu.
+    pub uses_wgpu: bool,
 }
 
 /// A WESL package that has a name.
@@ -157,10 +159,11 @@ impl Manifest {
         self.trees.iter().flat_map(|tree| &tree.include).chain(packages.map(|files| &files.root))
     }
 
-    /// The Rust path of the library whose manifest holds `span`, if it has one.
+    /// The Rust path of the library whose manifest holds `span`, if it has one. Rust with wgpu and
+    /// Rust without it have different runtimes, and so share nothing.
     pub fn library_path(&self, span: Span) -> Option<&str> {
         let tree = self.trees[1..].iter().find(|tree| tree.manifest == span.file)?;
-        tree.rust_path.as_deref()
+        tree.rust_path.as_deref().filter(|_| tree.uses_wgpu == self.own().uses_wgpu)
     }
 
     /// Whether `span` is in this manifest rather than a library's.
