@@ -174,6 +174,7 @@ fn a_crate_embeds_its_table_with_a_build_script() {
     let records = game.read("shaders/records.wgsl");
     game.draws_the_night();
     assert!(game.cargo("test").contains("1 passed"));
+    assert!(!game.cargo("tree").contains("naga_oil"));
     assert_eq!(game.read("shaders/records.wgsl"), records);
 
     game.edit("src/main.rs", "drew", "rendered");

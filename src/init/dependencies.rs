@@ -38,6 +38,11 @@ pub(super) fn add_drift(
                 (name.to_owned(), dependency)
             }
         };
+        // naga_oil and its second naga would add a sixth to a first build. Cargo does not let a
+        // member turn off the default features of its workspace.
+        if name == SHADERS && !dependency.contains_key("workspace") && !needs_naga_oil(site) {
+            dependency.insert("default-features", false.into());
+        }
         if kind == DEV {
             dependency.insert("features", Array::from_iter(["snapshot"]).into());
         }
@@ -64,6 +69,11 @@ pub(super) fn add_drift(
         }
     }
     Ok(())
+}
+
+/// Whether the crate already has a manifest that may ask for that composer.
+fn needs_naga_oil(site: &Site<'_>) -> bool {
+    std::fs::read_to_string(site.dir.join("drift.toml")).is_ok_and(|text| text.contains("composer"))
 }
 
 /// Adds what the starter's own code needs to draw with this version of wgpu.

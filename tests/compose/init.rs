@@ -261,7 +261,10 @@ fn init_adds_what_a_crate_lacks_and_overwrites_nothing() {
     assert_eq!([tree.read("build.rs"), tree.read("src/main.rs")], before);
     let cargo_toml = tree.read("Cargo.toml");
     assert!(cargo_toml.starts_with(own), "{cargo_toml}");
-    assert_says(&cargo_toml, &["drift-shaders = { git = \"https://example.com/drift\" }"]);
+    assert_says(
+        &cargo_toml,
+        &["drift-shaders = { git = \"https://example.com/drift\", default-features = false }"],
+    );
     assert_eq!(tree.table().shaders[0].variants.keys.len(), 3);
 
     let again = init().stdout;
