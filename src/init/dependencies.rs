@@ -38,7 +38,7 @@ pub(super) fn add_drift(
                 (name.to_owned(), dependency)
             }
         };
-        // naga_oil and its second naga would add a sixth to a first build. Cargo does not let a
+        // naga_oil and its second naga would add a tenth to a first build. Cargo does not let a
         // member turn off the default features of its workspace.
         if name == SHADERS && !dependency.contains_key("workspace") && !needs_naga_oil(site) {
             dependency.insert("default-features", false.into());
