@@ -59,15 +59,26 @@ fn root(declarations: &str, body: &str, manifest: &str) -> Tree {
     vec![("main.wgsl".into(), main), ("drift.toml".into(), format!("{MANIFEST}{manifest}"))]
 }
 
-/// Constants, structs, variables and functions, all of which the entry point reaches.
+/// Constants, structs, variables and functions, all of which the entry point reaches. No function is
+/// long, since the time of naga itself is quadratic in the length of one.
 fn declarations(count: usize) -> Tree {
+    const CALLS: usize = 50;
     let group = |at| {
         format!(
             "const k{at} = {at}u;\nstruct S{at} {{ v: u32 }}\nvar<private> p{at}: S{at};\n\
              fn f{at}() -> u32 {{ return p{at}.v + k{at}; }}\n"
         )
     };
-    root(&each(count / 4, group), &each(count / 4, |at| format!("out[0] += f{at}();\n")), "")
+    let stage = |at: usize| {
+        let calls = each(CALLS, |call| format!("out[0] += f{}();\n", at * CALLS + call));
+        format!("fn stage{at}() {{\n{calls}}}\n")
+    };
+    let stages = count / 4 / CALLS;
+    root(
+        &(each(count / 4, group) + &each(stages, stage)),
+        &each(stages, |at| format!("stage{at}();\n")),
+        "",
+    )
 }
 
 /// One feature, each of whose values is tested once.

@@ -41,7 +41,7 @@ fn a_condition_may_mark_every_kind_of_sibling() {
 #[test]
 fn only_a_conditional_block_loses_its_braces() {
     wesl(&format!(
-        "OUT; {{ const k = 1u; @if(A) {{ @if(B) const j = 5u; @else {{ const j = 6u; }} }} @else const j = 7u; }}
+        "OUT; {{ const k = 9u; }} @if(true) {{ const k = 1u; @if(A) {{ @if(B) const j = 5u; @else {{ const j = 6u; }} }} @else const j = 7u; }}
         MAIN {{
             let x = k; {{ let x = 2u; }} @if(true) {{ {{ let x = 3u; }} let y = x + j; }}
             out[0] = y;

@@ -32,3 +32,39 @@ pub fn closest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) ->
         .min()
         .map(|(_, candidate)| candidate)
 }
+
+/// Many names, of which a few can be found that a misspelt one may mean. Comparing it with all
+/// would make a flood of unknown names take quadratic time.
+#[derive(Default)]
+pub(crate) struct NameIndex {
+    by_start: Vec<Name>,
+    by_end: Vec<Name>,
+}
+
+impl<'a> FromIterator<&'a Name> for NameIndex {
+    fn from_iter<I: IntoIterator<Item = &'a Name>>(names: I) -> Self {
+        let mut by_start = Vec::from_iter(names.into_iter().cloned());
+        by_start.sort();
+        by_start.dedup();
+        let mut by_end = by_start.clone();
+        by_end.sort_by(|a, b| backwards(a, b));
+        Self { by_start, by_end }
+    }
+}
+
+fn backwards(a: &str, b: &str) -> std::cmp::Ordering {
+    a.bytes().rev().cmp(b.bytes().rev())
+}
+
+impl NameIndex {
+    /// Those that start or end most like `name`, since a slip leaves one end or the other whole.
+    /// Of a few names, that is all.
+    pub fn near(&self, name: &str) -> impl Iterator<Item = &str> {
+        const EACH_SIDE: usize = 64;
+        let around =
+            |at: usize| at.saturating_sub(EACH_SIDE)..(at + EACH_SIDE).min(self.by_start.len());
+        let start = around(self.by_start.partition_point(|other| other.as_str() < name));
+        let end = around(self.by_end.partition_point(|other| backwards(other, name).is_lt()));
+        self.by_start[start].iter().chain(&self.by_end[end]).map(Name::as_str)
+    }
+}

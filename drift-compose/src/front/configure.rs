@@ -10,6 +10,7 @@ use super::switches::{Choice, Switches, Symbol};
 use super::value::{Defines, Value};
 use crate::base::{Fault, FaultKind, Name, Span, closest};
 use crate::syntax::{Provenance, Token, TokenKind, lex_in_place, substitution};
+use std::cell::Cell;
 
 /// What the names that a file tests are looked up in.
 pub(crate) struct Environment<'a> {
@@ -156,14 +157,20 @@ impl Run<'_> {
     }
 
     fn enter(&mut self, condition: &Result<Condition, Fault>) -> Chain {
+        let lacks_value = Cell::new(false);
+        let no_value = || {
+            lacks_value.set(true);
+            Ok(Value::Off)
+        };
         let lookup = |name: &Token| match self.meaning(name.str()) {
+            Meaning::Value(Value::Off) => no_value(),
             Meaning::Value(value) => Ok(value),
             Meaning::RunTime(_) => Err(match self.document.dialect {
                 Dialect::Directives => only_a_value(name.str(), name),
                 Dialect::Wesl => only_a_value(name.str(), name)
                     .help(format!("write `if {CONSTANTS}::{} {{ ... }}`", name.text)),
             }),
-            Meaning::Undeclared if self.env.undeclared_is_off => Ok(Value::Off),
+            Meaning::Undeclared if self.env.undeclared_is_off => no_value(),
             Meaning::Undeclared => Err(self.undeclared(name.str(), name)),
         };
         let mut faults = Vec::new();
@@ -181,17 +188,22 @@ impl Run<'_> {
         };
         self.live.faults.append(&mut faults);
         if let Ok(condition) = condition {
-            self.warn_of_comparisons(condition);
+            self.warn_of_comparisons(condition, lacks_value.get());
         }
         chain
     }
 
-    fn warn_of_comparisons(&mut self, condition: &Condition) {
-        let mut warnings = names_without_values(condition, |name| match self.meaning(name.str()) {
-            Meaning::Value(value) => Some(value),
-            Meaning::RunTime(_) | Meaning::Undeclared => None,
-        });
-        warnings.extend(values_never_taken(condition, self.env.switches));
+    /// `lacks_value` says whether evaluating the condition met a name that has none.
+    fn warn_of_comparisons(&mut self, condition: &Condition, lacks_value: bool) {
+        let mut warnings = values_never_taken(condition, self.env.switches);
+        if lacks_value {
+            warnings.extend(names_without_values(condition, |name| {
+                match self.meaning(name.str()) {
+                    Meaning::Value(value) => Some(value),
+                    Meaning::RunTime(_) | Meaning::Undeclared => None,
+                }
+            }));
+        }
         // A `#define` wins over a feature of its name.
         warnings.retain(|warning| match &*warning.kind {
             FaultKind::ValueNeverTaken { feature, .. } => !self.live.defines.contains_key(feature),

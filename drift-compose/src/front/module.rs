@@ -3,7 +3,7 @@
 use super::document::{Dialect, Document};
 use super::guards::{Guarded, Guards, Scan};
 use super::{directives, wesl};
-use crate::base::{Fault, FileId, Name, NameMap, NameSet, Span};
+use crate::base::{Fault, FileId, Name, NameIndex, NameMap, NameSet, Span};
 use crate::syntax::lex;
 use std::sync::OnceLock;
 
@@ -86,6 +86,7 @@ pub struct Module {
     /// The words in it that hold `__`, as the names that drift makes do.
     pub(crate) doubled_words: NameSet,
     declared: OnceLock<NameMap<Span>>,
+    declared_index: OnceLock<NameIndex>,
     guards: OnceLock<Guards>,
 }
 
@@ -128,6 +129,7 @@ impl Module {
             has_replacements,
             doubled_words,
             declared,
+            declared_index: OnceLock::new(),
             guards: OnceLock::new(),
         }
     }
@@ -162,6 +164,11 @@ impl Module {
             sorts,
             seen_from,
         )
+    }
+
+    /// Those of [`Self::declared`] that a misspelt `name` may mean.
+    pub(crate) fn declared_near(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.declared_index.get_or_init(|| self.declared().keys().collect()).near(name)
     }
 
     /// Whether `name` is one of [`Self::declared`].

@@ -3,7 +3,7 @@
 use super::configured::ConfiguredModule;
 use super::miss::Miss;
 use super::root::Root;
-use crate::base::{Fault, FaultKind, Name, Span, closest, limits};
+use crate::base::{Fault, FaultKind, Name, NameIndex, Span, closest, limits};
 use crate::front::{CONSTANTS, Declaration, Guarded};
 use crate::syntax::words;
 
@@ -12,6 +12,8 @@ pub(super) struct Usage<'a> {
     pub root: &'a Root,
     pub module: &'a ConfiguredModule,
     pub declaration: &'a Declaration,
+    /// The declaration's locals, and the names that its module imports.
+    pub bound: &'a NameIndex,
     pub name: &'a Name,
     pub at: Span,
 }
@@ -50,7 +52,7 @@ impl Usage<'_> {
                     let labels = module.guarded(item, &[Guarded::Item], None);
                     return Some(Fault { labels, ..Fault::at(at, kind) });
                 }
-                let near = closest(item, module.declared().keys());
+                let near = closest(item, module.declared_near(item));
                 let meant = near.or_else(|| modules.path_to(Some(own), item, &module.name));
                 Fault::at(import.unwrap_or(at), kind).did_you_mean(meant)
             }
@@ -110,10 +112,9 @@ impl Usage<'_> {
         if module.declares(name) || !labels.is_empty() {
             return Fault { labels, ..fault };
         }
-        let imported = self.module.imports.iter().map(|import| &import.name);
-        let in_scope = module.declared().keys().chain(declaration.locals()).chain(imported);
+        let in_scope = module.declared_near(name).chain(self.bound.near(name));
         let builtins = words::predeclared().map(|word| -> &str { word });
-        let near = closest(name, in_scope.map(Name::as_str).chain(builtins));
+        let near = closest(name, in_scope.chain(builtins));
         match root.modules().path_to(Some(module), name, &module.name) {
             Some(path) => {
                 let other = near.map(|near| format!("`{near}`, or ")).unwrap_or_default();

@@ -248,10 +248,12 @@ fn explain_misses(
     if let Some(fault) = first_grammar_fault(&declaration.tree) {
         return vec![fault];
     }
+    let imported = module.imports.iter().map(|import| &import.name);
+    let bound = &declaration.locals().chain(imported).collect();
     let explain = |(index, edge): (usize, &Edge)| {
         let Edge::Miss(miss) = edge else { return None };
         let (name, at) = (&declaration.uses[index], declaration.use_span(index));
-        Usage { root, module, declaration, name, at }.explain(miss)
+        Usage { root, module, declaration, bound, name, at }.explain(miss)
     };
     edges.iter().enumerate().filter_map(explain).collect()
 }

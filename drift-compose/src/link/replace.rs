@@ -3,7 +3,7 @@
 use super::explain::Usage;
 use super::graph::{ItemRef, ModuleGraph};
 use super::linked::Edge;
-use crate::base::{Fault, FaultKind, Irreplaceable};
+use crate::base::{Fault, FaultKind, Irreplaceable, NameIndex};
 use crate::front::DeclarationKind;
 use rustc_hash::FxHashMap;
 
@@ -59,7 +59,10 @@ impl Replacements {
         let refuse = |why| Fault::at(at, FaultKind::CannotReplace { function: name.clone(), why });
         let link = item.replaces.as_ref().ok_or(None)?;
         let target = graph.locate(replacement.module, name, link).map_err(|edge| match edge {
-            Edge::Miss(miss) => Usage { root, module, declaration, name, at }.explain(&miss),
+            Edge::Miss(miss) => {
+                Usage { root, module, declaration, bound: &NameIndex::default(), name, at }
+                    .explain(&miss)
+            }
             _ => Some(refuse(Irreplaceable::Builtin)),
         })?;
         let name_of = |item| graph.item(item).declaration.name.span;

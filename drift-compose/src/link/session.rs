@@ -41,7 +41,7 @@ impl Session {
             Some(match modules.find(Some(from), module, Some(item), *span) {
                 Ok(file) => {
                     let kind = FaultKind::NoItem { module: module.into(), item: item.into() };
-                    Fault::at(*span, kind).suggest(item, modules.get(file).declared().keys())
+                    Fault::at(*span, kind).suggest(item, modules.get(file).declared_near(item))
                 }
                 Err(fault) if fault.help.is_some() => fault,
                 Err(_) => modules.find(Some(from), path, None, *span).err()?,

@@ -20,6 +20,8 @@ use std::sync::Arc;
 
 /// More text than this in one module costs memory and saves no time.
 const BATCH_BYTES: usize = 384 << 10;
+/// Some of naga's time is quadratic in the functions of a module, so a short one counts as this long.
+const LEAST_DECLARATION_BYTES: usize = 384;
 /// Less than this is not worth a thread.
 const SMALLEST_BATCH_BYTES: usize = 16 << 10;
 
@@ -133,10 +135,11 @@ impl Checker<'_> {
         decls: impl Iterator<Item = &'n Arc<LinkedDecl>>,
         verdict: &mut Verdict,
     ) {
+        let weight = |decl: &LinkedDecl| decl.declaration.text.len().max(LEAST_DECLARATION_BYTES);
         let mut contents = FxHashSet::default();
         let decls: Decls<'_> = decls.collect();
         let distinct = decls.iter().filter(|decl| contents.insert(decl.content));
-        let total: usize = distinct.map(|decl| decl.declaration.text.len()).sum();
+        let total: usize = distinct.map(|decl| weight(decl)).sum();
         let threads = rayon::current_num_threads();
         let count = total.div_ceil(BATCH_BYTES).next_multiple_of(threads).max(1);
         let share = (total / count).max(SMALLEST_BATCH_BYTES);
@@ -144,7 +147,7 @@ impl Checker<'_> {
         let is_top: FxHashSet<_> = tops(&decls).iter().map(|top| top.id).collect();
         let (mut batches, mut bytes) = (vec![Vec::new()], 0);
         for decl in decls.into_iter().filter(|decl| contents.remove(&decl.content)) {
-            bytes += decl.declaration.text.len();
+            bytes += weight(decl);
             if let Some(batch) = batches.last_mut().filter(|_| is_top.contains(&decl.id)) {
                 batch.push(decl);
                 if bytes > share {

@@ -77,9 +77,11 @@ impl Findings {
         let inside = self.0.range_mut(first..).map_while(|(span, findings)| {
             span.filter(|&span| whole.contains(span)).zip(Some(findings))
         });
-        let live = inside.filter(|(span, _)| declaration.token_at(*span).is_some());
-        let findings = live.flat_map(|(_, findings)| findings.values_mut());
-        for finding in findings.filter(|f| f.fault.kind.is_nagas()) {
+        let findings =
+            inside.flat_map(|(span, findings)| findings.values_mut().map(move |f| (span, f)));
+        let hidden = findings
+            .filter(|(span, f)| f.fault.kind.is_nagas() && declaration.token_at(*span).is_some());
+        for (_, finding) in hidden {
             let unsure = finding.unsure_in.entry(job).or_default();
             indices.iter().for_each(|&index| unsure.grow_and_insert(index));
         }

@@ -148,12 +148,11 @@ impl Reader<'_> {
                 None => import::parse(self.ungrouped(node.head()..node.range.end)),
             };
             self.document.lines.push(Line::Imports(imports));
-        } else if let Some(block) = block
-            && attributes.is_empty()
-            && (is_item || condition.is_some())
-        {
+        } else if let Some(block) = block.filter(|_| attributes.is_empty() && condition.is_some()) {
             // As in the `wesl` crate, a conditional block is no scope.
             self.siblings(&block.children, is_item);
+        } else if block.is_some() && is_item && condition.is_none() {
+            // Any other block is one, so nothing can reach what it declares at the top level.
         } else {
             attributes.into_iter().for_each(|attribute| self.code(attribute.range.clone()));
             self.parts(node, node.head());
