@@ -159,3 +159,10 @@ fn a_named_value_may_start_with_a_digit() {
     tree.edit("main.wgsl", "3D", "4D");
     tree.refuses(&["`4D` is not a value", "2D, 3D"]);
 }
+
+#[test]
+fn the_entry_points_of_an_included_file_are_the_shaders() {
+    let files = "\n-- a.wgsl\n#import <./b.wgsl>\n-- b.wgsl\nOUT; MAIN { out[0] = 3u; }";
+    tree(&format!("#import <./a.wgsl>{files}")).computes("", &[3]);
+    tree(&format!("#import a::*{files}")).refuses(&["no entry point"]);
+}

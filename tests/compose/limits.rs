@@ -145,6 +145,24 @@ fn a_constant_that_doubles_is_refused_before_it_is_written_out() {
             "const N = {n}; alias Row = array<u32, N>; const row = Row(); MAIN {{ _ = row[1]; }}"
         ))
     });
+    let copies = |n: usize| format!("array({})", "c10, ".repeat(n));
+    limit(2, 260, |n| {
+        tree(&format!("const c0 = 1u;\n{}MAIN {{ let x = {}; }}", doubled(10), copies(n.min(2000))))
+    });
+    limit(2, 260, |n| {
+        tree(&format!(
+            "const c0 = 1u;\n{}var<private> x = {}; MAIN {{}}",
+            doubled(10),
+            copies(n.min(2000))
+        ))
+    });
+    limit(4, 26, |n| {
+        tree(&format!(
+            "MAIN {{ lib::f(); }}\n-- lib.wgsl\nconst c0: u32 = 1u;\n{}fn f() {{}}",
+            doubled(n)
+        ))
+        .with_key("composer = 'naga_oil'")
+    });
     // These stay small, however often each line names the one before.
     let swapped = lines(40, &|next, last| {
         format!("const c{next} = array(c{last}[1], c{last}[0] + c{last}[1] % 2u);\n")

@@ -167,6 +167,15 @@ fn errors_have_their_line_and_their_condition() {
     oiled("@group(0) @binding(0) var<storage> s: u32;\n@fragment fn main() { _ = s; }")
         .with_key("targets = ['webgl2']")
         .refuses(&["does not fit webgl2"]);
+    let twins =
+        "\n-- a.wgsl\n#define_import_path lib\n-- b.wgsl\n#define_import_path lib\n-- c.wgsl";
+    oiled(&format!("MAIN {{\n#ifdef NEVER\nlib::f();\n#endif\n}}{twins}")).compile();
+    oiled(&format!("MAIN {{\nlib::f();\n}}{twins}")).refuses(&[
+        "main.wgsl:2:",
+        "more than one file",
+        "`exclude`",
+    ]);
+    oiled("struct Unused { @size(8) a: u32 }\nMAIN { gone(); }").refuses(&["`gone`"]);
     let level = |at: usize| {
         ["a", "b"]
             .map(|side| {

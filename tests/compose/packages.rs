@@ -118,3 +118,32 @@ fn excluded_files_are_no_modules() {
     }
     with("['*/*.wgsl']").refuses(&["more than one file", "b.wgsl"]);
 }
+
+#[test]
+fn a_packages_name_never_leads_elsewhere_in_silence() {
+    wesl("const k = lib::a::k; MAIN {}\n-- lib/a.wesl\nconst k = 1;\n-- vendor/b.wesl")
+        .with_settings("packages.lib = 'vendor'")
+        .refuses(&["no module `lib::a`"]);
+
+    let user = |name: &str| {
+        format!(
+            "-- {name}/wesl.toml\nroot = '.'\ndependencies.util.path = '../for_{name}'
+            -- {name}/package.wesl\nconst k = util::k;\n-- for_{name}/package.wesl\nconst k = {}u;\n",
+            name.len()
+        )
+    };
+    let with = |more: &str| {
+        wesl(&format!("OUT; MAIN {{ out[0] = x::k + yy::k; }}\n{}{}", user("x"), user("yy")))
+            .with_settings(&format!("packages = {{ x = 'x', yy = 'yy'{more} }}"))
+    };
+    with("").refuses(&["two packages are called `util`", "for_x", "for_yy", "[packages]"]);
+    with(", util = 'for_yy'").computes("", &[4]);
+}
+
+#[test]
+fn a_wesl_toml_matters_only_where_it_is_needed() {
+    tree("MAIN {}\n-- wesl.toml\nedition = '2026_pre'").compile();
+    let from_npm = "\n-- wesl.toml\nroot = '.'\npackage-manager = 'npm'\ndependencies.lygia = {}";
+    wesl(&format!("MAIN {{}}{from_npm}")).compile();
+    wesl(&format!("MAIN {{ _ = lygia::pi; }}{from_npm}")).refuses(&["`lygia`", "[packages]"]);
+}

@@ -287,3 +287,21 @@ fn the_command_and_the_cache_follow_wesl_files() {
     let pages = drift_shaders::snapshot::render(&tree.compile(), &[]).unwrap();
     assert_says(&pages["module-lib"], &["main: A", "42u"]);
 }
+
+#[test]
+fn an_item_that_is_passed_on_hides_a_builtin_of_its_name() {
+    wesl(
+        "import package::saturate; OUT; MAIN { out[0] = u32(saturate(1.0)); }
+        -- package.wesl
+        public import package::saturate::saturate;
+        -- saturate.wesl
+        fn saturate(x: f32) -> f32 { return 7.0; }",
+    )
+    .computes("", &[7]);
+    wesl("const k = package::lib::N; MAIN {}\n-- lib.wesl\nimport constants::N;")
+        .with_settings("defines.N = 3")
+        .refuses(&["lib.wesl:1:", "through another module"]);
+    for code in ["const k = constants::N;", "public const k = 1;"] {
+        tree(&format!("{code} MAIN {{}}")).refuses(&["`.wesl`"]);
+    }
+}

@@ -245,18 +245,27 @@ fn a_records_constants_must_stay_and_other_constants_may_change() {
             Clear,
         }
     }
-    fn table<Weather: drift_types::Record>(steps: u32) -> Table {
-        let uses = "= records::WEATHER_STORM * tuning::MOST_STEPS";
-        let folder = copy_edited(&[("count.wgsl", "= 0u", uses)]);
-        let tuning = format!("const MOST_STEPS: u32 = {steps};");
-        std::fs::write(folder.path().join("tuning.wgsl"), tuning).unwrap();
+    fn table<Weather: drift_types::Record>(composer: &str, steps: u32) -> Table {
+        let folder = tempfile::tempdir().unwrap();
+        let kernel = "#import records::WEATHER_STORM\n#import tuning::MOST_STEPS\n\
+            @group(0) @binding(0) var<storage, read_write> result: u32;\n\
+            @compute @workgroup_size(1) fn main() { result = (result + WEATHER_STORM) * MOST_STEPS; }";
+        let manifest = format!("[shaders.main]\nsource = 'main.wgsl'\ncomposer = '{composer}'");
+        let tuning = format!("#define_import_path tuning\nconst MOST_STEPS: u32 = {steps};");
+        for (name, text) in
+            [("main.wgsl", kernel), ("drift.toml", &manifest), ("tuning.wgsl", &tuning)]
+        {
+            std::fs::write(folder.path().join(name), text).unwrap();
+        }
         let build = drift_shaders::Build::new().manifest(folder.path()).record::<Weather>();
         Table::from_bytes(build.compile().unwrap().table_bytes()).unwrap()
     }
-    let (compiler, first) = (waiting(gpu()), table::<before::Weather>(4));
-    compiler.reload(&first, &table::<before::Weather>(8)).unwrap();
-    let error = compiler.reload(&first, &table::<after::Weather>(4)).unwrap_err();
-    assert_says(error, &["rebuild", "`WEATHER_STORM` was 1, and is now 0"]);
+    for composer in ["drift", "naga_oil"] {
+        let (compiler, first) = (waiting(gpu()), table::<before::Weather>(composer, 4));
+        compiler.reload(&first, &table::<before::Weather>(composer, 8)).unwrap();
+        let error = compiler.reload(&first, &table::<after::Weather>(composer, 4)).unwrap_err();
+        assert_says(error, &["rebuild", "`WEATHER_STORM` was 1, and is now 0"]);
+    }
 }
 
 #[test]

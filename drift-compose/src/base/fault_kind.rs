@@ -214,6 +214,7 @@ impl FaultKind {
             Self::Wildcard => "name each item, or import the module and write `module::item`",
             Self::Undeclared(_) => "declare it in drift.toml",
             Self::ComparedWithoutValue(_) => "give it a value under `[defines]` in drift.toml",
+            Self::SeveralModules { .. } => "leave all but one out, with `exclude` in drift.toml",
             Self::AmbiguousNot => "put the comparison in parentheses",
             Self::OnlyAValue(name) => return Some(format!("write `if #{{{name}}} {{ ... }}`")),
             Self::RunTimeValueInConstant => {

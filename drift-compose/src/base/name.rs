@@ -57,6 +57,14 @@ fn backwards(a: &str, b: &str) -> std::cmp::Ordering {
 }
 
 impl NameIndex {
+    /// Whether one of them is a path that starts with the segments of `path`, and has more.
+    pub fn has_any_under(&self, path: &str) -> bool {
+        let prefix = format!("{path}::");
+        let next =
+            self.by_start.get(self.by_start.partition_point(|name| name.as_str() < &*prefix));
+        next.is_some_and(|name| name.starts_with(&prefix))
+    }
+
     /// Those that start or end most like `name`, since a slip leaves one end or the other whole.
     /// Of a few names, that is all.
     pub fn near(&self, name: &str) -> impl Iterator<Item = &str> {

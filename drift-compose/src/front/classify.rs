@@ -58,7 +58,9 @@ pub(super) fn classify(
     let item = &tree.root.children[0];
     let head = item.head();
     if let Some(visibility) = item.child(NodeKind::Visibility) {
-        return Err(tree.tokens[visibility.range.start].unexpected("a declaration"));
+        let word = &tree.tokens[visibility.range.start];
+        let help = format!("`{}` is WESL's: let this file's name end in `.wesl`", word.text);
+        return Err(word.unexpected("a declaration").help(help));
     }
     let mut removed = Vec::new();
     let kind = match (item.kind, tree.text(head)) {

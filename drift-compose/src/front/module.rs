@@ -171,6 +171,12 @@ impl Module {
         self.declared_index.get_or_init(|| self.declared().keys().collect()).near(name)
     }
 
+    /// Whether others may import `name` from it, under some key.
+    pub(crate) fn may_supply(&self, name: &str) -> bool {
+        self.declares(name)
+            || self.is_wesl() && self.document.written_imports().any(|import| import.name == name)
+    }
+
     /// Whether `name` is one of [`Self::declared`].
     pub fn declares(&self, name: &str) -> bool {
         self.declared().contains_key(name)

@@ -87,7 +87,7 @@ impl Composer {
     }
 
     fn graph(&self, choice: Choice) -> (ModuleGraph<'_>, Option<Fault>) {
-        let root = self.store.module(self.store.root.file, choice, &Defines::new());
+        let root = self.store.module(self.store.root.file, true, choice, &Defines::new());
         ModuleGraph::new(&self.store, choice, root)
     }
 

@@ -19,6 +19,8 @@ pub(super) struct Item {
 
 pub(super) struct ConfiguredModule {
     pub file: FileId,
+    /// Whether it is the root or its text is included there, so that its entry points are the shader's.
+    pub is_in_root: bool,
     pub items: Vec<Item>,
     pub by_name: NameMap<ItemIndex>,
     pub imports: Vec<Import>,
@@ -36,7 +38,13 @@ pub(super) struct ConfiguredModule {
 
 impl ConfiguredModule {
     /// `file` under `choice`, where the shader's root has given `defines`.
-    pub fn new(root: &Root, file: FileId, choice: Choice, defines: Defines) -> Self {
+    pub fn new(
+        root: &Root,
+        file: FileId,
+        is_in_root: bool,
+        choice: Choice,
+        defines: Defines,
+    ) -> Self {
         let module = root.modules().get(file);
         let environment = Environment {
             switches: &root.switches,
@@ -48,7 +56,7 @@ impl ConfiguredModule {
         let torn = Vec::from_iter(live.faults.iter().map(|fault| fault.span));
         let mut faults = live.faults;
 
-        let in_root = file == root.file && root.supplies != Supplies::Bindings;
+        let in_root = is_in_root && root.supplies != Supplies::Bindings;
         let (mut declarations, mut unread_words) = (Vec::new(), NameSet::default());
         for extent in syntax::outline(&live.tokens) {
             let tokens = &live.tokens[extent.range];
@@ -110,6 +118,7 @@ impl ConfiguredModule {
             warnings,
             defines,
             faults,
+            is_in_root,
             is_incomplete,
             unread_words,
         }
@@ -129,6 +138,7 @@ impl ConfiguredModule {
             defines,
             faults,
             warnings,
+            is_in_root: true,
             is_incomplete: false,
             unread_words,
         }

@@ -4,7 +4,7 @@ use super::configured::ConfiguredModule;
 use super::miss::Miss;
 use super::root::Root;
 use crate::base::{Fault, FaultKind, Name, NameIndex, Span, closest, limits};
-use crate::front::{CONSTANTS, Declaration, Guarded};
+use crate::front::{CONSTANTS, Declaration, Guarded, Value};
 use crate::syntax::words;
 
 /// A name as one declaration uses it.
@@ -58,13 +58,11 @@ impl Usage<'_> {
             }
             Miss::NoConstant { name, import } => {
                 let (at, symbols) = (import.unwrap_or(at), &self.root.switches.symbols);
-                match symbols.contains_key(name) {
-                    true if at.file != own.place.file => {
-                        Fault::at(at, FaultKind::ReexportedConstant)
-                    }
-                    true => Fault::at(at, FaultKind::NoValue(name.clone())),
-                    false => Fault::at(at, FaultKind::Undeclared(name.clone()))
+                match self.root.switches.value(name, 0) {
+                    None => Fault::at(at, FaultKind::Undeclared(name.clone()))
                         .suggest(name, symbols.keys()),
+                    Some(Value::Off) => Fault::at(at, FaultKind::NoValue(name.clone())),
+                    Some(_) => Fault::at(at, FaultKind::ReexportedConstant),
                 }
             }
             Miss::Recursion(cycle) => {

@@ -5,7 +5,7 @@ use super::linked::Edge;
 use super::miss::Miss;
 use super::resolve::{Dependency, ItemIndex, Link, follow};
 use super::store::Store;
-use super::wildcards::WildcardScope;
+use super::wildcards::{Namespace, Wildcards};
 use crate::base::{Fault, FaultKind, FileId, Name, Span, limits};
 use crate::front::{Choice, Defines};
 use crate::syntax::words::is_predeclared;
@@ -54,7 +54,9 @@ pub(super) struct ModuleGraph<'a> {
     pub import_order: Vec<ModuleIndex>,
     cycles: Vec<Vec<Step>>,
     has_wildcards: bool,
-    scopes: FxHashMap<ModuleIndex, Arc<WildcardScope>>,
+    wildcards: Wildcards,
+    /// How many of the modules `wildcards` has been given.
+    known_to_wildcards: usize,
 }
 
 impl Index<ModuleIndex> for ModuleGraph<'_> {
@@ -78,9 +80,19 @@ impl<'a> ModuleGraph<'a> {
         choice: Choice,
         root: Arc<ConfiguredModule>,
     ) -> (Self, Option<Fault>) {
-        let (modules, by_file, import_order, cycles, has_wildcards, scopes) = Default::default();
-        let mut graph =
-            Self { store, choice, modules, by_file, import_order, cycles, has_wildcards, scopes };
+        let (modules, by_file, import_order, cycles, has_wildcards, wildcards, known_to_wildcards) =
+            Default::default();
+        let mut graph = Self {
+            store,
+            choice,
+            modules,
+            by_file,
+            import_order,
+            cycles,
+            has_wildcards,
+            wildcards,
+            known_to_wildcards,
+        };
         let fault = graph.load(root.clone(), &root.defines, &mut Vec::new()).err();
         graph[ModuleIndex::ROOT].is_reached = true;
         if graph.has_wildcards {
@@ -104,6 +116,8 @@ impl<'a> ModuleGraph<'a> {
             items_before: self.item_count(),
             is_reached: false,
         });
+        let included = module.wildcards.iter().filter(|wildcard| wildcard.is_text);
+        let included = FxHashSet::from_iter(included.map(|wildcard| wildcard.file));
         self.has_wildcards |= !module.wildcards.is_empty();
         for &dependency @ Dependency { file, span, .. } in &module.dependencies {
             path.push((index, dependency));
@@ -119,7 +133,14 @@ impl<'a> ModuleGraph<'a> {
                     let what = "this chain of imports is too deep";
                     return Err(Fault::past_limit(span, what, limits::IMPORT_DEPTH));
                 }
-                None => self.load(self.store.module(file, self.choice, defines), defines, path)?,
+                None => {
+                    let in_root = module.is_in_root && included.contains(&file);
+                    self.load(
+                        self.store.module(file, in_root, self.choice, defines),
+                        defines,
+                        path,
+                    )?;
+                }
             }
             path.pop();
         }
@@ -199,19 +220,19 @@ impl<'a> ModuleGraph<'a> {
         }
     }
 
-    /// The modules whose every name `module` sees. They are all reached, since any of them may
-    /// hide a name.
-    pub fn wildcard_scope(&mut self, module: ModuleIndex) -> Arc<WildcardScope> {
-        if let Some(scope) = self.scopes.get(&module) {
-            return scope.clone();
+    /// The namespaces that `module` sees. Their modules are all reached, since any may hide a name.
+    fn wildcard_scope(&mut self, module: ModuleIndex) -> [Arc<Namespace>; 2] {
+        for loaded in &self.modules[self.known_to_wildcards..] {
+            self.wildcards.add(&loaded.module);
         }
-        let all = Vec::from_iter(self.modules.iter().map(|loaded| &*loaded.module));
-        let scope = Arc::new(WildcardScope::new(self[module].module.file, &all));
-        for file in scope.files() {
+        self.known_to_wildcards = self.modules.len();
+        let mut newly_seen = Vec::new();
+        let scope = self.wildcards.scope(self[module].module.file, &mut newly_seen);
+        for file in newly_seen {
             let seen = self.by_file[&file];
             self[seen].is_reached = true;
         }
-        self.scopes.entry(module).or_insert(scope).clone()
+        scope
     }
 
     /// What a wildcard brings to `from` as `name`, if one does.
@@ -221,13 +242,14 @@ impl<'a> ModuleGraph<'a> {
         name: &Name,
     ) -> Option<Result<ItemRef, Edge>> {
         let scope = self.wildcard_scope(from);
-        let is_lost =
-            || scope.files().any(|file| self[self.by_file[&file]].module.may_have_lost(name));
-        match scope.find(name) {
+        let mut modules = scope.iter().flat_map(|namespace| &namespace.modules);
+        match scope.iter().find_map(|namespace| namespace.find(name)) {
             Some(Ok((file, item))) => Some(Ok(ItemRef { module: self.by_file[&file], item })),
             Some(Err(imports)) => Some(Err(Edge::miss(Miss::Ambiguous(imports)))),
             None if is_predeclared(name) => None,
-            None => is_lost().then(|| Err(Edge::miss(Miss::Explained))),
+            None => modules
+                .any(|module| module.may_have_lost(name))
+                .then(|| Err(Edge::miss(Miss::Explained))),
         }
     }
 
@@ -284,7 +306,7 @@ impl<'a> ModuleGraph<'a> {
         let importer = (importer, Dependency { file, span, is_used: false });
         if !self.by_file.contains_key(&file) {
             let root = self[ModuleIndex::ROOT].module.clone();
-            let module = self.store.module(file, self.choice, &root.defines);
+            let module = self.store.module(file, false, self.choice, &root.defines);
             self.load(module, &root.defines, &mut vec![importer])
                 .map_err(|_| Edge::miss(Miss::TooDeep))?;
         }

@@ -1,8 +1,9 @@
 //! The modules of a session, found by name or by their path in a package.
 
-use crate::base::{Fault, FaultKind, FileId, Name, NameMap, Span, closest};
-use crate::front::{Module, PackageId, join_path};
+use crate::base::{Fault, FaultKind, FileId, Memo, Name, NameIndex, NameMap, Span, closest};
+use crate::front::{CONSTANTS, Module, PackageId, join_path};
 use rustc_hash::FxHashMap;
+use std::sync::{Arc, OnceLock};
 
 /// Every module that a shader may import.
 pub struct Modules {
@@ -17,6 +18,10 @@ pub struct Modules {
     by_location: NameMap<[FileId; 1]>,
     /// Whether any of them has an `override fn`.
     pub(super) has_replacements: bool,
+    /// For suggestions: by the package that WESL names them from, or for directives by `None`.
+    spellings: Memo<Option<PackageId>, Arc<NameIndex>>,
+    /// For suggestions: the files that declare each name.
+    declaring: OnceLock<NameMap<Vec<FileId>>>,
 }
 
 impl Modules {
@@ -51,7 +56,16 @@ impl Modules {
         let all =
             ranked.into_iter().zip(1..).chain(generated.into_iter().map(|module| (module, 0)));
         let by_file = all.map(|ranked| (ranked.0.place.file, ranked)).collect();
-        Self { by_file, by_name, by_path, packages, by_location, has_replacements }
+        Self {
+            by_file,
+            by_name,
+            by_path,
+            packages,
+            by_location,
+            has_replacements,
+            spellings: Memo::default(),
+            declaring: OnceLock::new(),
+        }
     }
 
     /// The module of a file that is among them.
@@ -91,11 +105,18 @@ impl Modules {
             ("super", _) => {
                 climb(from, path).map_or(&[], |path| in_package(from.place.package, &path))
             }
-            // Libraries, records and `#define_import_path` give names that are in no package.
-            (head, rest) => match self.packages.get(head).map(|&package| in_package(package, rest))
-            {
-                None | Some([]) => self.named(path),
-                Some(files) => files,
+            (head, rest) => match self.packages.get(head) {
+                // Libraries, records and `#define_import_path` give names that are in no package.
+                None => self.named(path),
+                Some(&package) => match in_package(package, rest) {
+                    [] => {
+                        let is_inside = |file: &FileId| self.get(*file).place.package == package;
+                        Some(self.named(path))
+                            .filter(|files| files.iter().all(is_inside))
+                            .unwrap_or_default()
+                    }
+                    files => files,
+                },
             },
         }
     }
@@ -129,13 +150,9 @@ impl Modules {
     /// has, or the start of a module's name.
     pub(super) fn has_anything_at(&self, from: &Module, path: &str) -> bool {
         let is_item = path.rsplit_once("::").is_some_and(|(module, item)| {
-            self.meant_by(from, module)
-                .iter()
-                .any(|&file| self.get(file).declares(item) || self.get(file).is_wesl())
+            self.meant_by(from, module).iter().any(|&file| self.get(file).may_supply(item))
         });
-        let is_under =
-            |name: &Name| name.strip_prefix(path).is_some_and(|rest| rest.starts_with("::"));
-        is_item || !self.meant_by(from, path).is_empty() || self.by_name.keys().any(is_under)
+        is_item || !self.meant_by(from, path).is_empty() || self.spellings(None).has_any_under(path)
     }
 
     /// The one module that `path` means in `from`, or with no `from` in a manifest. `item` is what
@@ -166,7 +183,7 @@ impl Modules {
             Some(from) if from.is_wesl() && head == "super" && climb(from, path).is_none() => {
                 return Fault::at(at, FaultKind::PastPackageRoot(path.into()));
             }
-            Some(from) if !from.is_wesl() && matches!(head, "package" | "super") => {
+            Some(from) if !from.is_wesl() && matches!(head, "package" | "super" | CONSTANTS) => {
                 return fault
                     .help(format!("`{head}` is WESL's: let this file's name end in `.wesl`"));
             }
@@ -175,28 +192,39 @@ impl Modules {
             }
             _ => {}
         }
-        let mut known =
-            NameMap::from_iter(self.iter().filter_map(|m| Some((self.spell(from, m)?, m))));
-        if !from.is_some_and(Module::is_wesl) {
-            known.extend(
-                self.by_name.iter().map(|(name, files)| (name.clone(), self.get(files[0]))),
-            );
-        }
-        let near = closest(path, known.keys());
-        let declaring =
-            near.as_deref().zip(item).filter(|&(near, item)| known[near].declares(item));
+        let known = self.spellings(from);
+        let near = closest(path, known.near(path));
+        let declaring = near.as_deref().zip(item).filter(|&(near, item)| {
+            let files = from.map_or_else(|| self.named(near), |from| self.meant_by(from, near));
+            files.iter().any(|&file| self.get(file).declares(item))
+        });
         let whole = declaring.map(|(near, item)| format!("{near}::{item}"));
         let meant = whole.or_else(|| self.path_to(from, item?, path)).or(near);
         let is_unknown_package = from.is_some_and(Module::is_wesl)
             && !matches!(head, "package" | "super")
             && !self.packages.contains_key(head)
-            && !known.keys().any(|name| name.split("::").next() == Some(head));
+            && !known.has_any_under(head);
         match meant {
             None if is_unknown_package => fault.help(format!(
                 "if `{head}` is a package, give its folder under `[packages]` in drift.toml"
             )),
             meant => fault.did_you_mean(meant),
         }
+    }
+
+    /// The paths by which `from` can name modules.
+    fn spellings(&self, from: Option<&Module>) -> Arc<NameIndex> {
+        let wesl = from.filter(|from| from.is_wesl());
+        self.spellings.get_or(wesl.map(|from| from.place.package), || {
+            Arc::new(match wesl {
+                Some(_) => {
+                    Vec::from_iter(self.iter().filter_map(|module| self.spell(wesl, module)))
+                        .iter()
+                        .collect()
+                }
+                None => self.by_name.keys().collect(),
+            })
+        })
     }
 
     /// The path by which `from` can name `module`, if there is one.
@@ -214,7 +242,16 @@ impl Modules {
     pub(super) fn path_to(&self, from: Option<&Module>, item: &str, near: &str) -> Option<String> {
         let is_other =
             |module: &&Module| from.is_none_or(|from| from.place.file != module.place.file);
-        let declaring = self.iter().filter(|module| module.declares(item)).filter(is_other);
+        let declaring = self.declaring.get_or_init(|| {
+            let mut declaring = NameMap::<Vec<FileId>>::default();
+            for module in self.iter() {
+                module.declared().keys().for_each(|name| {
+                    declaring.entry(name.clone()).or_default().push(module.place.file)
+                });
+            }
+            declaring
+        });
+        let declaring = declaring.get(item)?.iter().map(|&file| self.get(file)).filter(is_other);
         let paths =
             declaring.filter_map(|module| self.spell(from, module)).filter(|path| path != near);
         let best = paths.min_by_key(|path| (strsim::levenshtein(path, near), path.clone()))?;

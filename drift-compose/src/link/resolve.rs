@@ -76,7 +76,7 @@ pub(super) fn follow(
     if item_import.is_some()
         && is_predeclared(name)
         && !modules.meant_by(from, path).is_empty()
-        && found.is_none_or(|file| !modules.get(file).declares(item))
+        && found.is_none_or(|file| !modules.get(file).may_supply(item))
     {
         return Link::Builtin;
     }
@@ -216,10 +216,7 @@ impl<'a> Resolver<'a> {
         let own = modules.get(self.file);
         for import in self.imports.iter().filter(|_| modules.has_replacements) {
             let holder = import.path.rsplit_once("::").filter(|(module, item)| {
-                modules
-                    .meant_by(own, module)
-                    .iter()
-                    .any(|&file| modules.get(file).declares(item) || modules.get(file).is_wesl())
+                modules.meant_by(own, module).iter().any(|&file| modules.get(file).may_supply(item))
             });
             for path in holder.map(|(module, _)| module).into_iter().chain([import.path.as_str()]) {
                 if let &[file] = modules.meant_by(own, path) {

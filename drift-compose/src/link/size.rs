@@ -3,7 +3,7 @@
 //! naga writes out every element of a constant, so a few lines of `const b = array(a, a);` can ask
 //! for more memory than there is.
 
-use crate::base::{Fault, limits};
+use crate::base::{Fault, Span, limits};
 use crate::front::{Declaration, DeclarationKind, Scalar, constant_value};
 use crate::syntax::{Node, NodeKind, Tree, expression};
 use rustc_hash::FxHashMap;
@@ -47,7 +47,11 @@ pub(super) fn measure<'a>(
     uses: impl Iterator<Item = Option<&'a Size>>,
 ) -> Result<Size, Fault> {
     let (tree, item) = (&declaration.tree, declaration.node());
+    let uses = Vec::from_iter(uses);
+    // Nothing grows large but from a type, a `const`, or something that is large already.
+    const LARGE: u64 = 64;
     if declaration.kind != DeclarationKind::Type
+        && uses.iter().flatten().all(|size| size.values() < LARGE)
         && !tree.tokens.iter().any(|token| token.is("const"))
     {
         return Ok(Size::default());
@@ -72,9 +76,22 @@ pub(super) fn measure<'a>(
             });
             let last =
                 constants.into_iter().try_fold(Size::default(), |_, node| scope.declare(node))?;
-            Ok(if item.kind == NodeKind::Constant { last } else { Size::default() })
+            if item.kind == NodeKind::Constant {
+                return Ok(last);
+            }
+            scope.check_constructors().map(|()| Size::default())
         }
     }
+}
+
+/// Refuses this many `values` at `span`, unless there are no more of them than of `tokens`.
+fn refuse_past_limit(values: u64, tokens: usize, span: Span) -> Result<(), Fault> {
+    if values <= limits::CONSTANT_VALUES.max(tokens as u64) {
+        return Ok(());
+    }
+    let limit = format!("{} values", limits::CONSTANT_VALUES);
+    Err(Fault::past_limit(span, "this constant is too large", limit)
+        .help("put a large table in a buffer"))
 }
 
 struct Scope<'a> {
@@ -88,13 +105,34 @@ impl Scope<'_> {
         let Some(name) = self.tree.declared_name(constant).map(|at| &self.tree.tokens[at]) else {
             return Ok(size);
         };
-        if size.values() > limits::CONSTANT_VALUES.max(constant.range.len() as u64) {
-            let limit = format!("{} values", limits::CONSTANT_VALUES);
-            let fault = Fault::past_limit(name.span, "this constant is too large", limit);
-            return Err(fault.help("put a large table in a buffer"));
-        }
+        refuse_past_limit(size.values(), constant.range.len(), name.span)?;
         self.names.insert(name.str(), size.clone());
         Ok(size)
+    }
+
+    /// naga also writes out each array or struct that is made of constants where it stands.
+    fn check_constructors(&self) -> Result<(), Fault> {
+        let (tokens, mut at, mut total) = (&self.tree.tokens, 0, 0u64);
+        while let Some(token) = tokens.get(at) {
+            let has_parts = token.is("array")
+                || self.names.get(token.str()).is_some_and(|size| !size.levels.is_empty());
+            let open =
+                if self.tree.text(at + 1) == "<" { self.tree.closer(at + 1) + 1 } else { at + 1 };
+            let call =
+                (has_parts && self.tree.text(open) == "(").then(|| at..self.tree.closer(open) + 1);
+            let Some(call) = call.and_then(|call| expression(self.tree, call).ok()) else {
+                at += 1;
+                continue;
+            };
+            total = call
+                .children
+                .iter()
+                .skip(1)
+                .fold(total, |sum, part| sum.saturating_add(self.size(part).values()));
+            refuse_past_limit(total, tokens.len(), token.span)?;
+            at = call.range.end;
+        }
+        Ok(())
     }
 
     /// The size of the expression that follows `introducer` in `range`.

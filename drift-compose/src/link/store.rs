@@ -21,7 +21,7 @@ pub(super) struct Store {
     pub root_is_plain: bool,
     names: OutputNames,
     masks: Memo<FileId, Key>,
-    modules: Memo<(FileId, Choice, Defines), Arc<ConfiguredModule>>,
+    modules: Memo<(FileId, bool, Choice, Defines), Arc<ConfiguredModule>>,
     kept_items: AtomicUsize,
     linked: Memo<Digest, Arc<LinkedDecl>>,
     directives: Memo<Vec<DeclarationId>, Arc<Directives>>,
@@ -55,9 +55,11 @@ impl Store {
         self.masks.get_or(file, || self.root.switches.mask(mentions()))
     }
 
+    /// `in_root` says whether the file is the root, or its text is included there.
     pub fn module(
         &self,
         file: FileId,
+        in_root: bool,
         choice: Choice,
         root_defines: &Defines,
     ) -> Arc<ConfiguredModule> {
@@ -66,8 +68,8 @@ impl Store {
         let defines =
             || mentioned.clone().map(|(name, value)| (name.clone(), value.clone())).collect();
         let choice = choice.seen_through(self.mask_of(file));
-        self.modules.get_or((file, choice, defines()), || {
-            let module = ConfiguredModule::new(&self.root, file, choice, defines());
+        self.modules.get_or((file, in_root, choice, defines()), || {
+            let module = ConfiguredModule::new(&self.root, file, in_root, choice, defines());
             let weight = module.items.len() + module.defines.len();
             if self.kept_items.fetch_add(weight, Ordering::Relaxed) > MOST_KEPT_ITEMS {
                 self.kept_items.store(0, Ordering::Relaxed);

@@ -58,6 +58,16 @@ impl Walk<'_, '_> {
                 false => unused.push(item),
             }
         }
+        let included =
+            self.graph.reached().skip(1).filter(|&module| self.graph[module].module.is_in_root);
+        let entry_points =
+            included.flat_map(|module| self.graph.items(module)).filter(|(_, item)| {
+                let kind = item.declaration.kind;
+                matches!(kind, DeclarationKind::EntryPoint(_)) && self.emits(kind)
+            });
+        for item in Vec::from_iter(entry_points.map(|(at, _)| at)) {
+            emitted.extend(self.visit(item).target().cloned());
+        }
         for (name, span) in &self.graph.store.root.kept_overrides {
             emitted.extend(self.unread_override(name, *span, &emitted));
         }

@@ -25,11 +25,12 @@ pub(super) fn compare(old: &Contents, new: &Contents) -> Result<(), String> {
     Ok(())
 }
 
-/// The declarations that are written as drift writes a record's: `const NAME: u32 = 3;`.
+/// The declarations that are written as a record's are: `const NAME: u32 = 3;`, or with `3u`
+/// where naga_oil composed the text.
 fn constants(contents: &Contents) -> impl Iterator<Item = (&str, i64)> {
     contents.table.declarations.iter().filter_map(|declaration| {
         let (name, rest) = declaration.strip_prefix("const ")?.split_once(':')?;
         let (_, value) = rest.trim_end().strip_suffix(';')?.split_once("= ")?;
-        Some((name, value.parse().ok()?))
+        Some((name, value.trim_end_matches(['u', 'i']).parse().ok()?))
     })
 }

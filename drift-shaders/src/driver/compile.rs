@@ -49,6 +49,9 @@ pub(crate) fn run<T>(
     finish: impl FnOnce(&[Job<'_>], Packed) -> Result<T, Error>,
 ) -> Result<(T, Vec<Diagnostic>), Error> {
     let manifest = &project.manifest;
+    if !manifest.wesl_faults.is_empty() && project.modules().iter().any(|module| module.is_wesl()) {
+        return Err(project.error(manifest.wesl_faults.clone()));
+    }
     let is_whole =
         shaders.len() == manifest.shaders.len() && shaders.iter().all(|(_, only)| only.is_none());
     let own =

@@ -36,7 +36,8 @@ pub(super) struct PackageFinder<'a> {
     pub packages: &'a mut Vec<Package>,
     /// The packages that `wesl.toml`s depend on, until they are read.
     pub wanted: Vec<Dependency>,
-    pub faults: Vec<Fault>,
+    /// The faults of `wesl.toml`s.
+    pub faults: &'a mut Vec<Fault>,
 }
 
 /// A package that a `wesl.toml` names.
@@ -68,7 +69,6 @@ impl PackageFinder<'_> {
         while let Some(dependency) = self.wanted.pop() {
             self.add_dependency(dependency);
         }
-        reader.faults.append(&mut self.faults);
         own
     }
 
@@ -79,38 +79,45 @@ impl PackageFinder<'_> {
             include: None,
             exclude: Patterns::default(),
         });
-        self.packages.push(Package { name, manifest: self.manifest, files });
+        self.packages.push(Package { name, dir: dir.to_owned(), manifest: self.manifest, files });
     }
 
-    /// A name means one package in a whole build, and `[packages]` has the first word.
+    /// A name means one package in a whole build, and `[packages]` has the last word.
     fn add_dependency(&mut self, Dependency { name, user, path, cargo_name }: Dependency) {
-        if self.packages.iter().any(|package| package.name.value == name.value) {
+        const CURE: &str = "give its folder under `[packages]` in drift.toml";
+        let known = self.packages.iter().find(|package| package.name.value == name.value);
+        if known.is_some_and(|known| known.name.span.file == known.manifest) {
             return;
-        }
-        if self.packages.len() >= limits::PACKAGES {
-            return self.faults.push(Fault::past_limit(
-                name.span,
-                "there are too many packages",
-                limits::PACKAGES,
-            ));
         }
         let found = match (path, cargo_name) {
             (Some(path), _) if path.join(".").is_dir() => Ok(path),
             (Some(path), _) => Err(format!("the folder `{}` does not exist", path.display())),
             (None, Some(cargo_name)) => self.crates.find(&cargo_name, &user),
-            (None, None) => Err("drift reads no packages from npm".into()),
+            // One from npm is no folder of modules. An import of it says what to do.
+            (None, None) => return,
         };
-        match found {
-            Ok(dir) => {
+        let fault = match (found, known) {
+            (Err(cause), _) => {
+                Fault::at(name.span, format!("cannot find the package `{}`: {cause}", name.value))
+            }
+            (Ok(dir), Some(known)) if dir.canonicalize().ok() == known.dir.canonicalize().ok() => {
+                return;
+            }
+            (Ok(dir), Some(known)) => {
+                let (first, second) = (known.dir.display(), dir.display());
+                let message =
+                    format!("two packages are called `{}`: `{first}` and `{second}`", name.value);
+                Fault::at(name.span, message).label(known.name.span, "the other is named here")
+            }
+            (Ok(_), None) if self.packages.len() >= limits::PACKAGES => {
+                Fault::past_limit(name.span, "there are too many packages", limits::PACKAGES)
+            }
+            (Ok(dir), None) => {
                 let has_default_root = dir.join(DEFAULT_ROOT).is_dir();
-                self.add(name, &dir, if has_default_root { DEFAULT_ROOT } else { "" });
+                return self.add(name, &dir, if has_default_root { DEFAULT_ROOT } else { "" });
             }
-            Err(cause) => {
-                let message = format!("cannot find the package `{}`: {cause}", name.value);
-                let help = "give its folder under `[packages]` in drift.toml";
-                self.faults.push(Fault::at(name.span, message).help(help));
-            }
-        }
+        };
+        self.faults.push(fault.help(CURE));
     }
 
     /// What the `wesl.toml` in `dir` says, if there is one. Its dependencies become wanted.

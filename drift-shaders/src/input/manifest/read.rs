@@ -94,7 +94,7 @@ impl<'a> Loader<'a> {
             manifest: reader.file,
             packages: &mut manifest.packages,
             wanted: Vec::new(),
-            faults: Vec::new(),
+            faults: &mut manifest.wesl_faults,
         };
         manifest.trees[0].wesl = finder.find(&written.packages, reader);
         manifest.cargo_files = Vec::from_iter(self.crates.deciding_files.iter().cloned());
@@ -204,6 +204,7 @@ impl Manifest {
                 None => self.trees.push(tree.clone()),
             }
         }
+        self.wesl_faults.extend(library.wesl_faults.iter().cloned());
         self.library_shaders.extend(library.shaders.iter().cloned());
         self.private_names.extend(library.private_names.iter().cloned());
         self.private_names.sort();

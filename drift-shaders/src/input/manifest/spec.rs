@@ -2,7 +2,7 @@
 
 use super::patterns::Patterns;
 use super::schema::{BindingFacts, ComposerKind, Target};
-use drift_compose::base::{FileId, Span};
+use drift_compose::base::{Fault, FileId, Span};
 use drift_compose::front::{Condition, Defines};
 use drift_types::reflect::Stage;
 use drift_types::table::Feature;
@@ -19,6 +19,8 @@ pub(crate) struct Manifest {
     pub trees: Vec<SourceTree>,
     /// The WESL packages that it and its libraries name.
     pub packages: Vec<Package>,
+    /// What is wrong with their `wesl.toml`s. It matters only to a build that has some WESL.
+    pub wesl_faults: Vec<Fault>,
     pub max_variants: u64,
     pub defines: Defines,
     pub shared_features: IndexMap<String, FeatureSpec>,
@@ -60,6 +62,7 @@ pub(crate) struct SourceTree {
 #[derive(Clone)]
 pub(crate) struct Package {
     pub name: Placed<String>,
+    pub dir: PathBuf,
     /// The `drift.toml` that brings it, and whose settings its files have.
     pub manifest: FileId,
     pub files: PackageFiles,

@@ -6,9 +6,9 @@ use super::imports::Imports;
 use super::write::write;
 use crate::base::unwind;
 use crate::input::Project;
-use drift_compose::base::{Fault, NameSet, Span, lock};
+use drift_compose::base::{Fault, FaultKind, NameSet, Span, lock};
 use drift_compose::front::{Choice, Value};
-use drift_compose::link::{ComposedShader, Composer, ForeignText};
+use drift_compose::link::{ComposedShader, Composer, ForeignText, Root, Supplies, reach};
 use drift_types::table::Key;
 use naga_oil::compose::{
     self as oil, ComposableModuleDescriptor, NagaModuleDescriptor, ShaderDefValue,
@@ -26,6 +26,8 @@ pub(in crate::variants) struct NagaOil<'a> {
 struct Tree<'a> {
     imports: Imports<'a>,
     hazards: Hazards,
+    /// One of drift's composers for each file, to hold it to the limits before naga_oil sees it.
+    guards: Vec<Composer>,
     /// The names that an `#ifdef` or an `#ifndef` tests. To naga_oil, `false` is defined too.
     tested_for_definition: NameSet,
     /// Composers that have the modules, and that no thread is using.
@@ -44,6 +46,16 @@ impl<'a> NagaOil<'a> {
             Tree {
                 tested_for_definition: names.collect(),
                 hazards: Hazards::of(&imports),
+                guards: imports
+                    .files()
+                    .map(|file| {
+                        Composer::new(Root {
+                            file,
+                            supplies: Supplies::AllStages,
+                            ..composer.root().clone()
+                        })
+                    })
+                    .collect(),
                 idle: Mutex::default(),
                 imports,
             }
@@ -57,6 +69,10 @@ impl<'a> NagaOil<'a> {
             Ok(tree) => tree,
             Err(fault) => return refuse(vec![fault.clone()]),
         };
+        let past_limits = tree.past_limits(choice);
+        if !past_limits.is_empty() {
+            return refuse(past_limits);
+        }
         let composed = self
             .defs(tree, choice.key)
             .map_err(|fault| vec![fault])
@@ -110,6 +126,21 @@ impl<'a> NagaOil<'a> {
 }
 
 impl Tree<'_> {
+    /// The faults of input that would exhaust naga's stack or memory.
+    fn past_limits(&self, choice: Choice) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for text in self.guards.iter().map(|guard| guard.compose(choice)) {
+            let unsound =
+                text.emitted.roots.iter().chain(&text.checked.roots).filter(|decl| !decl.is_sound);
+            let all =
+                reach(unsound, false).into_iter().flat_map(|decl| &decl.faults).chain(&text.faults);
+            faults.extend(
+                all.filter(|fault| matches!(*fault.kind, FaultKind::PastLimit { .. })).cloned(),
+            );
+        }
+        faults
+    }
+
     fn compose(
         &self,
         shader_defs: HashMap<String, ShaderDefValue>,

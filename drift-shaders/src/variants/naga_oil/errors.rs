@@ -44,9 +44,12 @@ pub(super) fn fault_of(
     let span = Span::new(file, start + text.len() - text.trim_start().len()..start + text.len());
     let kind = if offset.is_some() { FaultKind::Invalid } else { FaultKind::External };
     let fault = Fault::at(span, kind(message)).note("naga_oil composes this shader");
-    missing
-        .into_iter()
-        .fold(fault, |fault, module| fault.note(FaultKind::NoModule(module.into()).to_string()))
+    let modules = imports.project.modules();
+    match missing.and_then(|module| modules.find(Some(modules.get(file)), module, None, span).err())
+    {
+        Some(cause) => Fault { help: cause.help, ..fault.note(cause.kind.to_string()) },
+        None => fault,
+    }
 }
 
 /// The outer errors of naga say only what is invalid. The innermost says why.

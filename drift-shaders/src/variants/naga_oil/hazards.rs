@@ -41,11 +41,13 @@ impl Hazards {
         self.0.iter().filter(is_in_text).map(|hazard| hazard.fault.clone()).collect()
     }
 
-    /// `failure` of naga_oil or the writer, and whatever may have caused it. A failure that is
-    /// about no place in the source adds nothing to those.
+    /// What may have caused a `failure` of naga_oil or the writer that is about no place in the
+    /// source. Any other failure speaks for itself.
     pub fn explaining(&self, failure: Fault) -> Vec<Fault> {
-        let failure = (self.0.is_empty() || failure.kind.is_nagas()).then_some(failure);
-        self.0.iter().map(|hazard| hazard.fault.clone()).chain(failure).collect()
+        match self.0.is_empty() || failure.kind.is_nagas() {
+            true => vec![failure],
+            false => self.0.iter().map(|hazard| hazard.fault.clone()).collect(),
+        }
     }
 }
 

@@ -13,7 +13,7 @@ pub(super) struct Imports<'a> {
     pub project: &'a Project,
     pub root: FileId,
     /// By the name that imports it, each after those that it imports. naga_oil wants even a module
-    /// that only a dead branch names, so one that no file has counts as empty.
+    /// that only a dead branch names, so one that is no file, or several, counts as empty.
     pub modules: IndexMap<String, Option<FileId>>,
 }
 
@@ -79,8 +79,8 @@ impl<'a> Imports<'a> {
             let name = import.import;
             if !self.modules.contains_key(&name) {
                 let found = match modules.meant_by(module, &name) {
-                    [] => None,
-                    _ => Some(modules.find(Some(module), &name, None, start)?),
+                    &[only] => Some(only),
+                    _ => None,
                 };
                 let own = found.map_or(Ok(1), |found| self.add_imports(found, open, paths))?;
                 paths.extend(self.modules.insert(name.clone(), found).is_none().then_some(own));

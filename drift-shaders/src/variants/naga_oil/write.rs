@@ -81,7 +81,7 @@ impl Renamer<'_> {
         let (module, item) = self.imports.undecorate(decorated);
         let file = module.map_or(Some(self.imports.root), |(_, file)| file)?;
         let module = self.imports.project.modules().get(file);
-        let Some((replaced, _)) = item.split_once(REPLACEMENT_MARK) else {
+        let Some((replaced, owner)) = item.split_once(REPLACEMENT_MARK) else {
             return Some((item.into(), *module.declared().get(item)?));
         };
         let replacements = module.document.code().flat_map(|run| {
@@ -91,7 +91,11 @@ impl Renamer<'_> {
             starts.filter_map(|at| run[at..].iter().take_while(|token| !token.is("(")).last())
         });
         let written = replacements.max_by_key(|name| name.is(replaced))?;
-        Some((format!("{replaced}_replacement_{}", written.span.start).into(), written.span))
+        Some((
+            format!("{replaced}_{:08x}", xxhash_rust::xxh3::xxh3_64(owner.as_bytes()) as u32)
+                .into(),
+            written.span,
+        ))
     }
 
     fn field(&mut self, name: &mut Option<String>) {
