@@ -2,6 +2,7 @@
 
 mod cli;
 // The starter crate's record, under the path that it has there, so that `init` can write its WGSL.
+mod failure;
 #[path = "init/template/src/gpu/mod.rs"]
 mod gpu;
 mod init;
@@ -11,10 +12,11 @@ mod terminal;
 use clap::{CommandFactory, Parser};
 use cli::{Cli, Command};
 use drift_shaders::tool::Expand;
+use failure::Failure;
 use init::Origin;
 use std::path::Path;
 use std::process::ExitCode;
-use terminal::{Failure, Terminal};
+use terminal::Terminal;
 
 fn main() -> ExitCode {
     let Cli { command, options } = Cli::parse();

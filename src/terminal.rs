@@ -1,28 +1,11 @@
 //! What the command shows: results on stdout; errors, warnings and progress on stderr.
 
 use crate::cli::{MessageFormat, Options};
+use crate::failure::Failure;
 use drift_shaders::{Build, Diagnostic, Output};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-
-/// Why a command failed.
-pub enum Failure {
-    Build(drift_shaders::Error),
-    Other(String),
-}
-
-impl From<drift_shaders::Error> for Failure {
-    fn from(error: drift_shaders::Error) -> Self {
-        Self::Build(error)
-    }
-}
-
-impl From<drift_types::table::TableError> for Failure {
-    fn from(error: drift_types::table::TableError) -> Self {
-        Self::Other(error.to_string())
-    }
-}
 
 #[derive(Clone)]
 pub struct Terminal {

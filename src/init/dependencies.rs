@@ -4,7 +4,7 @@ use super::cargo_toml::{BUILD, CargoToml, DEV, NORMAL};
 use super::origin::Origin;
 use super::site::Site;
 use super::wgpu::Wgpu;
-use crate::terminal::Failure;
+use crate::failure::Failure;
 use toml_edit::{Array, InlineTable};
 
 const RUNTIME: &str = "drift-runtime";

@@ -2,7 +2,7 @@
 
 use super::site::Site;
 use super::wgpu::Wgpu;
-use crate::terminal::Failure;
+use crate::failure::Failure;
 use drift_shaders::Build;
 
 macro_rules! template {

@@ -12,7 +12,7 @@ mod workspace;
 pub use origin::Origin;
 pub use wgpu::Wgpu;
 
-use crate::terminal::Failure;
+use crate::failure::Failure;
 use cargo_toml::CargoToml;
 use dependencies::refusal;
 use site::Site;

@@ -1,6 +1,6 @@
 //! Where a crate gets drift's crates.
 
-use crate::terminal::Failure;
+use crate::failure::Failure;
 use std::path::PathBuf;
 use toml_edit::InlineTable;
 

@@ -2,7 +2,7 @@
 
 use super::site::Site;
 use super::workspace::{Root, members};
-use crate::terminal::Failure;
+use crate::failure::Failure;
 use std::path::Path;
 use toml_edit::{DocumentMut, Item, Table, value};
 

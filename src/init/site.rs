@@ -1,6 +1,6 @@
 //! The folder that `init` writes in, with an account of each change and a way to undo them all.
 
-use crate::terminal::Failure;
+use crate::failure::Failure;
 use drift_shaders::tool;
 use std::path::{Path, PathBuf};
 
