@@ -2,7 +2,7 @@
 //!
 //! A file is read once into a [`Document`]: runs of code between conditions, whichever dialect
 //! it is in. For a key,
-//! [`configure`] gives the tokens that are live, and [`Declaration::new`] folds, scopes and prints
+//! `configure` gives the tokens that are live, and `Declaration::new` folds, scopes and prints
 //! each distinct item among them.
 
 mod classify;
