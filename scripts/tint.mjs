@@ -1,4 +1,5 @@
-// Compiles each {name, wgsl} line of stdin with Tint, on Dawn's null backend. Run scripts/tint.
+// Compiles each {name, wgsl, refusal} line of stdin with Tint, on Dawn's null backend. Tint must
+// accept a text with no refusal, and find one that has a refusal not uniform. Run scripts/tint.
 import { createInterface } from 'node:readline';
 import { create } from 'webgpu';
 
@@ -11,7 +12,8 @@ const NOT_UNIFORM = `@fragment fn main(@location(0) x: f32) -> @location(0) vec4
 
 // Dawn crashes if this is collected while the device is in use.
 globalThis.gpu = create(['backend=null']);
-const device = await (await globalThis.gpu.requestAdapter()).requestDevice();
+const adapter = await globalThis.gpu.requestAdapter();
+const device = await adapter.requestDevice({ requiredFeatures: ['subgroups'] });
 
 async function faultOf(code) {
   device.pushErrorScope('validation');
@@ -22,12 +24,16 @@ async function faultOf(code) {
 if (!(await faultOf(NOT_UNIFORM))?.includes('uniform control flow')) {
   throw new Error('Tint accepted a derivative in non-uniform control flow');
 }
-let [texts, refused] = [0, 0];
+let [texts, refused, differing] = [0, 0, 0];
 for await (const line of createInterface({ input: process.stdin })) {
-  const { name, wgsl } = JSON.parse(line);
+  const { name, wgsl, refusal } = JSON.parse(line);
   const fault = await faultOf(wgsl);
+  const agrees = refusal ? /uniform control flow|to be uniform/.test(fault ?? '') : !fault;
   texts += 1;
-  if (fault && ++refused <= MOST_REPORTS) console.error(`${name}: ${fault}`);
+  refused += fault ? 1 : 0;
+  if (!agrees && ++differing <= MOST_REPORTS) {
+    console.error(`${name}\nTint: ${fault ?? 'accepted'}\ndrift: ${refusal ?? 'accepted'}`);
+  }
 }
-console.log(`Tint accepted ${texts - refused} of ${texts} texts`);
-process.exit(texts > 0 && refused === 0 ? 0 : 1);
+console.log(`Tint refused ${refused} of ${texts} texts, and drift differs on ${differing}`);
+process.exit(texts > 0 && differing === 0 ? 0 : 1);

@@ -28,5 +28,6 @@ mod support;
 mod table;
 mod targets;
 mod tree;
+mod uniformity;
 mod watch;
 mod wesl;

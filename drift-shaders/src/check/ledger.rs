@@ -44,6 +44,8 @@ pub(crate) struct Ledgers {
     pub capabilities: Ledger<u64>,
     /// The entry points that a target's back ends translate.
     pub translations: Ledger<()>,
+    /// The entry points in which the uniformity analysis finds nothing.
+    pub uniform: Ledger<()>,
 }
 
 /// Ledgers as a cache holds them.
@@ -52,6 +54,7 @@ pub(crate) struct StoredLedgers {
     checks: Vec<(Digest, Arc<Reflection>)>,
     capabilities: Vec<(Digest, u64)>,
     translations: Vec<(Digest, ())>,
+    uniform: Vec<(Digest, ())>,
 }
 
 impl From<StoredLedgers> for Ledgers {
@@ -60,6 +63,7 @@ impl From<StoredLedgers> for Ledgers {
             checks: Ledger::new(stored.checks),
             capabilities: Ledger::new(stored.capabilities),
             translations: Ledger::new(stored.translations),
+            uniform: Ledger::new(stored.uniform),
         }
     }
 }
@@ -71,6 +75,7 @@ impl From<Ledgers> for StoredLedgers {
             checks: ledgers.checks.into_used(),
             capabilities: ledgers.capabilities.into_used(),
             translations: ledgers.translations.into_used(),
+            uniform: ledgers.uniform.into_used(),
         }
     }
 }

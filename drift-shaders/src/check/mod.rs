@@ -15,6 +15,7 @@ mod stages;
 mod stand_ins;
 mod targets;
 mod translate;
+mod uniformity;
 mod validate;
 mod verdicts;
 mod wording;

@@ -2,6 +2,7 @@
 
 use super::shader::{PackedShader, ShaderChecks};
 use super::translate::translate;
+use super::uniformity::check_uniformity;
 use crate::input::manifest::Target;
 use crate::variants::Composed;
 use drift_compose::base::Fault;
@@ -150,6 +151,14 @@ impl ShaderChecks<'_> {
             }
             let reported = self.report_lacks(target, &lacks, packed);
             self.check_shared_layouts(target, &reported, packed);
+            if target == Target::WebGpu {
+                // A variant that steps down for want of a flag never reaches a browser.
+                let is_excused =
+                    |lack: &Lack| matches!(lack, Lack::Flag(..)) && !reported.contains_key(lack);
+                let run = programs.iter().zip(&lacks).filter(|(_, l)| !l.keys().any(is_excused));
+                let run = (packed.index, run.map(|((composed, _), _)| *composed));
+                check_uniformity(run, (self.ledgers, self.progress), self.report);
+            }
         }
         self.check_translations(&fitting, packed);
     }
