@@ -24,7 +24,7 @@ pub(super) struct Declared<'a> {
     pub key: &'a str,
     pub package: &'a str,
     pub version: Option<&'a str>,
-    item: &'a Item,
+    pub item: &'a Item,
 }
 
 impl CargoToml {
@@ -53,10 +53,6 @@ impl CargoToml {
             text.insert(0, '\u{feff}');
         }
         Some(text)
-    }
-
-    pub fn name(&self) -> Option<&str> {
-        self.document["package"].get("name")?.as_str()
     }
 
     /// The path of the crate's build script, unless it has turned that off.

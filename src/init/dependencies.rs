@@ -11,13 +11,13 @@ const RUNTIME: &str = "drift-runtime";
 const SHADERS: &str = "drift-shaders";
 const TYPES: &str = "drift-types";
 
-/// Adds those of drift's crates that are missing.
+/// Adds those of drift's crates that are missing. Returns whether the runtime is the one for `wgpu`.
 pub(super) fn add_drift(
     site: &mut Site<'_>,
     manifest: &mut CargoToml,
     origin: &Origin,
     wgpu: &Wgpu,
-) -> Result<(), Failure> {
+) -> Result<bool, Failure> {
     // Generated Rust knows every runtime by one name.
     let runtime = Wgpu::of_runtime_in(manifest).map_or(RUNTIME, |wgpu| wgpu.runtime());
     let mut names_no_source = false;
@@ -57,8 +57,20 @@ pub(super) fn add_drift(
     if !manifest.has_feature(DEV, SHADERS, "snapshot") {
         site.advise("give drift-shaders the feature \"snapshot\" under [dev-dependencies]");
     }
-    if let Some(found) = manifest.find(runtime).filter(|found| found.package != wgpu.runtime()) {
-        site.advise(format!("make `{}` the package `{}` in Cargo.toml", found.key, wgpu.runtime()));
+    let other = manifest.find(runtime).filter(|found| found.package != wgpu.runtime());
+    if let Some(found) = &other {
+        let mut dependency = InlineTable::from_iter(
+            (found.key != wgpu.runtime()).then_some(("package", wgpu.runtime())),
+        );
+        dependency.extend(origin.dependency(wgpu.runtime())?);
+        dependency.fmt();
+        let is_inherited = found.item.get("workspace").is_some();
+        site.advise(format!(
+            "for wgpu {wgpu}, the runtime is the package `{}`: write `{} = {dependency}` in {}",
+            wgpu.runtime(),
+            found.key,
+            if is_inherited { "the workspace's Cargo.toml" } else { "Cargo.toml" },
+        ));
     }
     for (name, wanted) in [(runtime, "drift_runtime"), (SHADERS, "drift_shaders")] {
         let key = manifest.find(name).map_or(name, |found| found.key).replace('-', "_");
@@ -68,7 +80,7 @@ pub(super) fn add_drift(
             ));
         }
     }
-    Ok(())
+    Ok(other.is_none())
 }
 
 /// Whether the crate already has a manifest that may ask for that composer.

@@ -1,8 +1,10 @@
 //! `drift init`: makes a small crate that draws, or adds drift to an existing one.
 
 mod cargo_toml;
+mod choice;
 mod dependencies;
 mod files;
+mod graph;
 mod origin;
 mod package;
 mod site;
@@ -51,11 +53,9 @@ fn set_up(site: &mut Site<'_>, origin: &Origin, wgpu: Option<Wgpu>) -> Result<St
     // A new crate may not become a member, so it inherits nothing.
     let root = roots.first().filter(|_| is_crate).map(|root| &root.document);
     let mut manifest = CargoToml::parse(text, root).map_err(|why| refusal(site, &why))?;
-    let wgpu = match wgpu.or_else(|| Wgpu::of_runtime_in(&manifest)) {
-        None if is_crate => find_wgpu(site, &own_manifest, &manifest)?,
-        stated => stated.unwrap_or_default(),
-    };
-    dependencies::add_drift(site, &mut manifest, origin, &wgpu)?;
+    let existing = (is_crate.then_some(own_manifest.as_path()), &manifest);
+    let wgpu = choice::choose(site, existing, roots.first(), wgpu)?;
+    let has_runtime = dependencies::add_drift(site, &mut manifest, origin, &wgpu)?;
     if let Some(version) = wgpu.served().filter(|_| is_new) {
         dependencies::add_starters(site, &mut manifest, version)?;
     }
@@ -84,29 +84,15 @@ fn set_up(site: &mut Site<'_>, origin: &Origin, wgpu: Option<Wgpu>) -> Result<St
         })?;
     }
     let does = if wgpu.served().is_some() { "draws sky.png" } else { "prints a variant" };
-    let (choice, dir) = (wgpu.describe(), site.dir.display());
+    let choice = match has_runtime {
+        true => wgpu.describe(),
+        false => format!("Its runtime is not yet the one for wgpu {wgpu}."),
+    };
+    let dir = site.dir.display();
     Ok(match is_new {
         true => format!(
             "{choice}\nIn {dir}, `cargo run` {does}, and `cargo test` checks the snapshots."
         ),
         false => format!("{choice}\nTo use the shaders, add this to your crate: {INCLUDE}"),
     })
-}
-
-/// The wgpu in the graph of an existing crate. One that has none gets the newest.
-fn find_wgpu(site: &mut Site<'_>, path: &Path, manifest: &CargoToml) -> Result<Wgpu, Failure> {
-    let mut found = Wgpu::in_graph(path, manifest).unwrap_or_else(|cause| {
-        let newest = Wgpu::default();
-        site.advise(format!(
-            "check that the crate's wgpu is {newest}, since cargo could not say: {cause}"
-        ));
-        Default::default()
-    });
-    if found.len() > 1 {
-        let versions = Vec::from_iter(found.iter().map(Wgpu::to_string)).join(" and ");
-        return Err(Failure::Other(format!(
-            "the crate's graph has wgpu {versions}; say which drift is for, with `--wgpu VERSION`"
-        )));
-    }
-    Ok(found.pop_first().unwrap_or_default())
 }

@@ -1,9 +1,6 @@
-//! Which wgpu a crate uses, and which of drift's runtimes serves it.
+//! A version of wgpu, and which of drift's runtimes serves it.
 
 use super::cargo_toml::CargoToml;
-use std::collections::BTreeSet;
-use std::path::Path;
-use std::process::Command;
 use std::str::FromStr;
 
 /// Each version that the runtime serves, with its package. The newest is first.
@@ -72,47 +69,10 @@ impl Wgpu {
             manifest.find(wgpu.runtime()).is_some_and(|found| found.package == wgpu.runtime())
         })
     }
-
-    /// The versions that the crate at `path` names itself, or else all that its dependencies bring.
-    /// The error is cargo's.
-    pub(super) fn in_graph(path: &Path, manifest: &CargoToml) -> Result<BTreeSet<Self>, String> {
-        let tree = |flags: &[&str]| {
-            let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-            cargo.args(["tree", "--prefix", "depth", "--color", "never"]).args(flags);
-            cargo.args(manifest.name().map(|name| format!("--package={name}")));
-            let output = cargo.current_dir(path.with_file_name("")).output();
-            let output = output.map_err(|cause| format!("cargo did not start: {cause}"))?;
-            match output.status.success() {
-                true => Ok(nearest(&String::from_utf8_lossy(&output.stdout))),
-                false => Err(String::from_utf8_lossy(&output.stderr).trim().to_owned()),
-            }
-        };
-        let found = tree(&["--edges=normal"]).and_then(|found| match found.is_empty() {
-            true => tree(&["--edges=normal,dev", "--all-features", "--target=all"]),
-            false => Ok(found),
-        });
-        // With no network, a version that the manifest states is still known.
-        found.or_else(|cause| {
-            let stated = manifest.find("wgpu").and_then(|found| found.version);
-            let stated =
-                stated.and_then(|text| text.trim_start_matches(['^', '~', '=', ' ']).parse().ok());
-            stated.map(|wgpu| BTreeSet::from([wgpu])).ok_or(cause)
-        })
-    }
 }
 
 impl std::fmt::Display for Wgpu {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(self.0.as_deref().unwrap_or("none"))
     }
-}
-
-/// Reads what `cargo tree` prints, in which a line such as `2wgpu v30.0.2` starts with its depth.
-fn nearest(tree: &str) -> BTreeSet<Wgpu> {
-    let found = Vec::from_iter(tree.lines().filter_map(|line| {
-        let (depth, rest) = line.split_once("wgpu v")?;
-        Some((depth.parse::<u32>().ok()?, rest.split(' ').next()?.parse::<Wgpu>().ok()?))
-    }));
-    let has_own = found.iter().any(|&(depth, _)| depth == 1);
-    found.into_iter().filter(|&(depth, _)| depth == 1 || !has_own).map(|(_, wgpu)| wgpu).collect()
 }

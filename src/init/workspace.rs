@@ -1,6 +1,6 @@
 //! The workspaces around a crate. Cargo is asked about them, since only it knows all their rules.
 
-use cargo_metadata::MetadataCommand;
+use cargo_metadata::{Metadata, MetadataCommand, Package};
 use drift_shaders::tool::real_path;
 use std::path::{Path, PathBuf};
 use toml_edit::DocumentMut;
@@ -29,11 +29,24 @@ pub(super) fn real_place(dir: &Path) -> PathBuf {
     })
 }
 
-/// The folders of the members of the workspace that `manifest` is in, or why cargo refuses it.
-pub(super) fn members(manifest: &Path) -> Result<Vec<PathBuf>, String> {
+fn metadata(manifest: &Path) -> Result<Metadata, String> {
     let mut command = MetadataCommand::new();
     command.manifest_path(manifest).current_dir(manifest.with_file_name("")).no_deps();
-    let metadata = command.exec().map_err(|error| error.to_string().trim_end().to_owned())?;
-    let folders = metadata.packages.iter().filter_map(|package| package.manifest_path.parent());
-    Ok(folders.map(|folder| real_place(folder.as_ref())).collect())
+    command.exec().map_err(|error| error.to_string().trim_end().to_owned())
+}
+
+fn folder(package: &Package) -> Option<PathBuf> {
+    package.manifest_path.parent().map(|folder| real_place(folder.as_ref()))
+}
+
+/// The folders of the members of the workspace that `manifest` is in, or why cargo refuses it.
+pub(super) fn members(manifest: &Path) -> Result<Vec<PathBuf>, String> {
+    Ok(metadata(manifest)?.packages.iter().filter_map(folder).collect())
+}
+
+/// What selects the crate at `manifest`, and no other, on cargo's command line.
+pub(super) fn package_id(manifest: &Path) -> Result<String, String> {
+    let mut packages = metadata(manifest)?.packages.into_iter();
+    let own = packages.find(|package| folder(package).as_deref() == manifest.parent());
+    own.map(|package| package.id.repr).ok_or_else(|| "it lists no such package".into())
 }

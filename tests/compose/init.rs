@@ -282,3 +282,29 @@ fn init_fits_a_crate_that_has_its_own_script_shaders_and_dependency() {
     assert_says(&said, &["created tools/build.rs", "the feature \"snapshot\""]);
     assert!(tree.table().shaders.is_empty() && !tree.path("build.rs").exists());
 }
+
+#[test]
+fn a_crate_may_share_its_name_with_a_dependency() {
+    let tree = host("dependencies.ui-30 = '*'");
+    tree.edit("Cargo.toml", "'game'", "'paint-30-wgpu'");
+    assert_says(&init(&tree, "."), &["set up for wgpu 30"]);
+    assert!(!tree.path("Cargo.lock").exists());
+}
+
+#[test]
+fn a_runtime_that_no_longer_suits_the_crate_is_reported_with_its_line() {
+    let tree = host("dependencies.wgpu = '31'");
+    assert_says(&init(&tree, ". --wgpu 30"), &["move the crate from wgpu 31 to 30"]);
+    let again = init(&tree, ".");
+    assert_says(&again, &["not yet the one for wgpu 31", "write `drift-runtime = { path = "]);
+}
+
+#[test]
+fn a_member_with_no_wgpu_takes_its_workspaces() {
+    for member in ["crates/old", "crates/new"] {
+        let tree = host("dependencies.ui-30 = '*'\nworkspace.members = ['crates/*']");
+        tree.write("crates/old/Cargo.toml", "package.name = 'old'");
+        tree.write("crates/old/src/lib.rs", "");
+        assert_says(&init(&tree, member), &["set up for wgpu 30"]);
+    }
+}
