@@ -13,6 +13,8 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if cfg!(all(target_family = "wasm", target_os = "unknown")) {
         return Err(io::ErrorKind::Unsupported.into());
     }
+    // A symbolic link stays one, and the file that it leads to is replaced.
+    let path = &std::fs::canonicalize(path).unwrap_or_else(|_| path.into());
     if let Some(folder) = path.parent() {
         std::fs::create_dir_all(folder)?;
     }

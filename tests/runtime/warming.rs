@@ -77,3 +77,15 @@ fn a_run_is_replayed_from_its_file_less_what_is_gone() {
     assert_eq!(replay.warmup.wait().compiled, 2);
     assert_eq!(paint.get(KEYS[1]).unwrap().ready().unwrap().source(), Source::Variant);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_usage_file_that_is_a_link_stays_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let (real, link) = (folder.path().join("real"), folder.path().join("link"));
+    std::fs::write(&real, "").unwrap();
+    std::os::unix::fs::symlink(&real, &link).unwrap();
+    Usage::default().save(&link).unwrap();
+    assert!(link.is_symlink());
+    assert_eq!(std::fs::read_to_string(real).unwrap(), Usage::default().to_string());
+}
