@@ -342,3 +342,9 @@ fn a_fifth_group_and_an_unlisted_feature_are_warned_of() {
     let warnings = tree.plain(format!("{:?}", tree.compile().warnings()));
     assert_says(&warnings, &["more than the 4 bind groups", "`SPARE` changes nothing"]);
 }
+
+#[test]
+fn a_wrong_operand_on_the_next_line_is_reported_at_its_logical_operator() {
+    tree("OUT;\nMAIN { var on = out[0] > 0u;\non = on &&\nout[1]; }")
+        .refuses(&["`out[1]`", "main.wgsl:3:9"]);
+}

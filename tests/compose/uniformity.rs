@@ -24,7 +24,7 @@ fn an_error_shows_the_call_the_branch_the_source_the_features_and_a_cure() {
         "invocations can part ways here",
         "the input `lane` can differ between invocations",
         "fails when EARLY is on (2 of 4",
-        "workgroupUniformLoad",
+        "with no early `return`",
     ]);
     tree(&files).with_settings("targets = ['native']").compile();
 }
@@ -69,7 +69,7 @@ fn the_nearest_filter_decides_for_derivatives_and_none_for_barriers() {
     let (off, warning, error) = (filter("off"), filter("warning"), filter("error"));
     for_browsers(&format!("{PIXEL} {body}")).refuses(&["`dpdx`", "derivative_uniformity"]);
     assert!(for_browsers(&format!("{off};\n{PIXEL} {body}")).warnings().is_empty());
-    for_browsers(&format!("{off};\n@{warning} {PIXEL} {body}")).warns(&["not uniform"]);
+    for_browsers(&format!("{off};\n@{warning} {PIXEL} {body}")).warns(&["browsers warn of"]);
     for_browsers(&format!("{off};\n@{error} {PIXEL} {body}")).refuses(&["not uniform"]);
     for_browsers(&format!("{off};\n{LANE} {{ if lane > 1u {{ storageBarrier(); }} }}"))
         .refuses(&["`storageBarrier`"]);
@@ -84,4 +84,13 @@ fn a_stand_in_is_held_to_it_too() {
     );
     for_browsers(&files).refuses(&["not uniform", "stand-in"]);
     for_browsers(&files.replace("dynamic = true", "")).compile();
+}
+
+#[test]
+fn a_struct_of_inputs_differs_as_a_whole() {
+    for_browsers(
+        "struct Ids { @builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) lane: vec3u }
+        @compute @workgroup_size(8) fn main(ids: Ids) { if ids.group.x > 0u { workgroupBarrier(); } }",
+    )
+    .refuses(&["a member of `ids` can differ", "a parameter of its own"]);
 }

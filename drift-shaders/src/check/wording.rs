@@ -2,7 +2,8 @@
 
 use super::module::{CheckModule, Lowered, as_written};
 use crate::base::unwind;
-use drift_compose::base::{Fault, FaultKind};
+use drift_compose::base::{Fault, FaultKind, Span};
+use drift_compose::front::Declaration;
 use naga::WithSpan;
 use naga::common::wgsl::TypeContext;
 use naga::front::Typifier;
@@ -58,10 +59,19 @@ pub(super) fn validation_fault(lowered: &Lowered<'_>, error: &WithSpan<Validatio
                 fault.labels.push((span, String::new()));
                 fault.span = Some(owner.name.span);
             }
-            _ => {}
+            Some(span) => fault.span = Some(with_logical_operator(owner, span)),
+            None => {}
         }
     }
     fault
+}
+
+/// naga blames the right operand of `&&` or `||` alone, which may be on a line of its own. It is
+/// the operator that asks for a `bool`, so the place starts there.
+fn with_logical_operator(owner: &Declaration, span: Span) -> Span {
+    let before = owner.token_at(span).and_then(|at| owner.tree.tokens.get(at.checked_sub(1)?));
+    let operator = before.filter(|token| token.is("&&") || token.is("||"));
+    operator.map_or(span, |operator| operator.span.to(span))
 }
 
 /// Where an error is: the module, and the function whose expressions its handles index.

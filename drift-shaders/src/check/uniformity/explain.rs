@@ -1,6 +1,6 @@
 //! Puts a failure in words.
 
-use super::builtins::{Rule, Spread};
+use super::builtins::{Rule, Severity, Spread};
 use super::summary::{Cause, Failure};
 use drift_compose::base::Fault;
 
@@ -9,9 +9,13 @@ impl Failure {
         let Self { demand, source } = self;
         let function = &demand.function;
         let (together, cure) = match demand.rule {
+            Rule::Barrier if matches!(source.cause, Cause::Memory(_, "workgroup")) => {
+                ("the whole workgroup", "read the condition with `workgroupUniformLoad`")
+            }
             Rule::Barrier => (
                 "the whole workgroup",
-                "move it out of the branch, or read the condition with `workgroupUniformLoad`",
+                "put only the work under the condition, with no early `return` or `break`, and \
+                 the barrier outside it",
             ),
             Rule::Derivative if function.starts_with("textureSample") => (
                 "neighbouring pixels",
@@ -32,19 +36,13 @@ impl Failure {
                  the function that calls it",
             ),
         };
-        let mut fault = match demand.is_of_argument {
-            true => {
-                let message =
-                    format!("browsers refuse this `{function}`: its argument is not uniform");
-                Fault::at(demand.span, message).note(format!("{together} must pass the same one"))
-            }
-            false => {
-                let message =
-                    format!("browsers refuse this `{function}`: its control flow is not uniform");
-                Fault::at(demand.span, message)
-                    .note(format!("{together} must reach it together"))
-                    .help(cure)
-            }
+        let verb = if demand.severity == Severity::Error { "refuse" } else { "warn of" };
+        let what = if demand.is_of_argument { "argument" } else { "control flow" };
+        let message = format!("browsers {verb} this `{function}`: its {what} is not uniform");
+        let mut fault = Fault::at(demand.span, message);
+        fault = match demand.is_of_argument {
+            true => fault.note(format!("{together} must pass the same one")),
+            false => fault.note(format!("{together} must reach it together")).help(cure),
         };
         if let Some(caller) = demand.caller {
             fault = fault.label(caller, "it is reached through this call");
@@ -55,6 +53,10 @@ impl Failure {
         };
         let origin = match &source.cause {
             Cause::Input(name) => format!("the input `{name}` can differ between {among}"),
+            Cause::Inputs(name) => format!(
+                "a member of `{name}` can differ between {among}, so all count as differing; an \
+                 input that does not can be a parameter of its own"
+            ),
             Cause::Memory(name, space) => {
                 format!("`{name}` is {space} memory, so it can differ between {among}")
             }

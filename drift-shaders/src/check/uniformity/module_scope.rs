@@ -53,6 +53,10 @@ impl<'a> Type<'a> {
         (self.tree().text(self.at) == "ptr").then(|| address_space(self.tree(), self.at + 1))
     }
 
+    pub fn is_struct(self) -> bool {
+        self.target().is_some()
+    }
+
     pub fn is_written_texture(self) -> bool {
         self.tree().text(self.at).starts_with("texture_storage_")
             && arguments(self.tree(), self.at + 1).contains(&"read_write")

@@ -146,7 +146,8 @@ fn declare_parameters(walk: &mut Walk<'_>, function: &LinkedDecl, list: &[Node])
         };
         let value = match spread {
             Some(spread) => {
-                let cause = Cause::Input(name.text.clone());
+                let kind = if ty.is_struct() { Cause::Inputs } else { Cause::Input };
+                let cause = kind(name.text.clone());
                 walk.graph.source(Source { spread, span: name.span, cause })
             }
             None => walk.graph.input(Input::Value(index)),

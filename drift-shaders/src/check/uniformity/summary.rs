@@ -27,6 +27,8 @@ pub(super) struct Source {
 pub(super) enum Cause {
     /// It is this parameter of the entry point.
     Input(Name),
+    /// The same, where that is a struct.
+    Inputs(Name),
     /// It is read from this variable or pointer, in an address space that invocations can write.
     Memory(Name, &'static str),
     /// It is the result of this built-in function.
