@@ -162,3 +162,20 @@ fn a_binding_array_cannot_share_its_group_with_a_uniform() {
     tree.edit("main.wgsl", "@group(0) @binding(1)", "@group(1) @binding(1)");
     tree.compile();
 }
+
+#[test]
+fn webgpu_needs_the_parentheses_that_browsers_do() {
+    let with = |targets, value: &str| {
+        let locals = "let a = out[0]; let b = out[1]; let p = a > 0u; let q = b > 0u;";
+        on(targets, &format!("OUT; MAIN {{ {locals}\n_ = {value}; }}"), "")
+    };
+    let mixed =
+        ["p && q || p", "a & b | a", "a << b + a", "a * b & a", "p == q == p", "p & q && p"];
+    for value in mixed.into_iter().chain(["max(a, out[a >> b >> a])"]) {
+        with("'webgpu'", value).refuses(&["without parentheses", "main.wgsl:2"]);
+        with("'native'", value).compile();
+    }
+    for value in ["(p && q) || p || a > b", "a & b & ~a", "a << b == a + b * a", "-i32(a) << b"] {
+        with("'webgpu'", value).compile();
+    }
+}

@@ -7,6 +7,7 @@ mod capabilities;
 mod ledger;
 mod lints;
 mod module;
+mod operators;
 mod overrides;
 mod reflect;
 mod shader;

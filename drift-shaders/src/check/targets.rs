@@ -1,5 +1,6 @@
 //! Holds each variant to the limits and capabilities of the devices that it must run on.
 
+use super::operators::check_operators;
 use super::shader::{PackedShader, ShaderChecks};
 use super::translate::translate;
 use super::uniformity::check_uniformity;
@@ -156,8 +157,9 @@ impl ShaderChecks<'_> {
                 let is_excused =
                     |lack: &Lack| matches!(lack, Lack::Flag(..)) && !reported.contains_key(lack);
                 let run = programs.iter().zip(&lacks).filter(|(_, l)| !l.keys().any(is_excused));
-                let run = (packed.index, run.map(|((composed, _), _)| *composed));
-                check_uniformity(run, (self.ledgers, self.progress), self.report);
+                let run = run.map(|((composed, _), _)| *composed);
+                check_operators(packed.index, run.clone(), self.report);
+                check_uniformity((packed.index, run), (self.ledgers, self.progress), self.report);
             }
         }
         self.check_translations(&fitting, packed);
