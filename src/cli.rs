@@ -94,6 +94,12 @@ pub enum Command {
         #[arg(long, value_name = "VERSION")]
         wgpu: Option<crate::init::Wgpu>,
     },
+    /// Write a drift.toml for a tree of shaders that has none
+    Adopt {
+        /// The folder that holds the shaders
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
     /// Print a completion script for a shell
     Completions {
         /// The shell

@@ -61,6 +61,8 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Failure> {
             let origin = git.map(Origin::Git).or(path.map(Origin::Path));
             terminal.result(&init::init(&dir, &origin.unwrap_or(Origin::Registry), wgpu)?)
         }
+        Command::Adopt { dir } => terminal
+            .result(&drift_shaders::adopt::adopt(&terminal.build_with_log(&dir))?.to_string()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "drift", &mut script);

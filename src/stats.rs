@@ -1,7 +1,7 @@
 //! `drift stats`: what a table holds, and what each feature adds to it.
 
 use drift_shaders::Output;
-use drift_types::table::{Feature, Key, Limit, Program, Shader, Table, TableError};
+use drift_types::table::{Coverage, Feature, Key, Limit, Program, Shader, Table, TableError};
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -20,12 +20,34 @@ fn count(number: usize, noun: &str) -> String {
 /// Such as "checked 640 variants of 1 shader".
 pub fn summary(output: &Output) -> Result<String, TableError> {
     let table = Table::from_bytes(output.table_bytes())?;
-    let total = |part: fn(&Shader) -> usize| table.shaders.iter().map(part).sum();
+    let listed = || table.shaders.iter().filter(|shader| shader.on_demand.is_none());
+    let total = |part: fn(&Shader) -> usize| listed().map(part).sum();
     let mut built = count(total(|shader| shader.variants.keys.len()), "variant");
     if let stand_ins @ 1.. = total(|shader| shader.stand_ins.keys.len()) {
         built += &format!(" and {}", count(stand_ins, "stand-in"));
     }
-    Ok(format!("checked {built} of {}", count(table.shaders.len(), "shader")))
+    let all = format!("checked {built} of {}", count(listed().count(), "shader"));
+    let sampled = Vec::from_iter(table.shaders.iter().filter_map(sample));
+    let all = (sampled.is_empty() || listed().next().is_some()).then_some(all);
+    Ok(Vec::from_iter(all.into_iter().chain(sampled)).join("\n"))
+}
+
+/// What was checked of an on-demand shader.
+fn sample(shader: &Shader) -> Option<String> {
+    let Coverage { declarations, branches, strength, combinations, random } =
+        &shader.on_demand.as_ref()?.coverage;
+    Some(format!(
+        "sampled {} of `{}`, which is on demand: {} of {} branches in {}, {} of {} {strength}-way \
+         combinations, {random} keys at random and {} prebuilt; other keys may fail",
+        count(shader.checked()[0].keys.len(), "variant"),
+        shader.name,
+        branches[0],
+        branches[1],
+        count(*declarations as usize, "declaration"),
+        combinations[0],
+        combinations[1],
+        shader.variants.keys.len(),
+    ))
 }
 
 pub fn json(output: &Output) -> Result<String, TableError> {
@@ -33,6 +55,20 @@ pub fn json(output: &Output) -> Result<String, TableError> {
     let shaders = table.shaders.iter().map(|shader| {
         let (variants, stand_ins) = (shader.variants.keys.len(), shader.stand_ins.keys.len());
         let counts = json!({ "variants": variants, "texts": texts(shader, |_| true), "stand_ins": stand_ins });
+        let mut counts = counts;
+        if let Some(demand) = &shader.on_demand {
+            let Coverage { declarations, branches, strength, combinations, random } = &demand.coverage;
+            counts["on_demand"] = json!({
+                "features": shader.features.features.len(),
+                "rules": shader.features.rules.len(),
+                "checked": demand.checked.keys.len(),
+                "declarations": declarations,
+                "branches": branches,
+                "strength": strength,
+                "combinations": combinations,
+                "random": random,
+            });
+        }
         (&shader.name, counts)
     });
     let shaders = BTreeMap::from_iter(shaders);
@@ -43,6 +79,15 @@ pub fn for_people(output: &Output) -> Result<String, TableError> {
     let table = Table::from_bytes(output.table_bytes())?;
     let mut page = String::new();
     for shader in &table.shaders {
+        if let Some(sample) = sample(shader) {
+            _ = writeln!(page, "{sample}\n");
+            page += &grid(["group", "its layout depends on"], splits(shader));
+            page += &grid(
+                ["limit", "needs", "WebGPU", "WebGL2", "worst checked variant"],
+                limits(&table, shader),
+            );
+            continue;
+        }
         let counts = [
             count(shader.variants.keys.len(), "variant"),
             count(texts(shader, |_| true), "text"),
@@ -61,8 +106,28 @@ pub fn for_people(output: &Output) -> Result<String, TableError> {
         "table: {} bytes, for {declarations} in {wgsl} bytes of WGSL",
         output.table_bytes().len()
     );
+    if let modules @ [_, ..] = &table.sources.modules[..] {
+        let written = || modules.iter().filter(|module| !module.is_generated);
+        let bytes: usize = written().map(|module| module.text.len()).sum();
+        _ = writeln!(
+            page,
+            "It also holds {} in {bytes} bytes, to compose from.",
+            count(written().count(), "module")
+        );
+    }
     page += "A feature's texts, bytes of WGSL and bindings are those that would go if it kept its default.\n";
     Ok(page)
+}
+
+/// The features that choose the layout of each group that has several.
+fn splits(shader: &Shader) -> Vec<[String; 2]> {
+    let row = |index: u32| {
+        let features = shader.features.features.iter();
+        let names =
+            features.filter(|f| f.mask() & shader.split_mask(index) != 0).map(|f| &f.name[..]);
+        [index.to_string(), Vec::from_iter(names).join(", ")]
+    };
+    (0..shader.groups.len() as u32).map(row).filter(|[_, names]| !names.is_empty()).collect()
 }
 
 fn cost(table: &Table, shader: &Shader, feature: &Feature) -> [String; 5] {
@@ -91,9 +156,9 @@ fn cost(table: &Table, shader: &Shader, feature: &Feature) -> [String; 5] {
 fn limits(table: &Table, shader: &Shader) -> Vec<[String; 5]> {
     let mut worst = BTreeMap::<Limit, (u64, String)>::new();
     let mut seen = BTreeSet::new();
-    let variants = shader.variants.iter().map(|variant| (variant, false));
-    for ((key, program), is_stand_in) in variants.chain(shader.stand_ins.iter().map(|s| (s, true)))
-    {
+    let [variants, stand_ins] = shader.checked();
+    let variants = variants.iter().map(|variant| (variant, false));
+    for ((key, program), is_stand_in) in variants.chain(stand_ins.iter().map(|s| (s, true))) {
         let interfaces = shader.interfaces_of(program);
         if !seen.insert((interfaces, is_stand_in)) {
             continue;

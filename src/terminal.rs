@@ -49,6 +49,19 @@ impl Terminal {
         })
     }
 
+    /// A build that takes minutes. Where there is no bar, it notes each tenth of a step.
+    pub fn build_with_log(&self, dir: &Path) -> Build {
+        let (build, terminal) = (self.build(dir), self.clone());
+        if !self.bar.is_hidden() {
+            return build;
+        }
+        drift_shaders::tool::with_progress(build, move |step, done, total| {
+            if done * 10 / total > (done - 1) * 10 / total {
+                terminal.note(&format!("{step}: {done} of {total}"));
+            }
+        })
+    }
+
     /// Builds everything, and shows the warnings.
     pub fn compile(&self, dir: &Path) -> Result<Output, Failure> {
         let output = self.build(dir).compile()?;

@@ -314,6 +314,18 @@ fn a_crate_has_keys_wgsl_and_reflection_with_no_wgpu() {
 }
 
 #[test]
+fn a_crate_without_the_composer_has_only_its_prebuilt_keys() {
+    let scratch = tempfile::tempdir().unwrap();
+    let game = Crate::init_with(scratch.path().join("ship"), &["--path", CHECKOUT, "--wgpu", "27"]);
+    let on_demand = "[shaders.sky]\nvariants = 'on-demand'\nprebuilt = ['shipped.usage']\n";
+    game.edit("drift.toml", "[shaders.sky]\n", on_demand);
+    game.write("shipped.usage", "drift-usage 1\nsky opaque NIGHT,STARS\n");
+    assert!(game.cargo("run").contains("color *= 0.08;"));
+    game.write("shipped.usage", "drift-usage 1\n");
+    game.cargo_fails("run", &["NotPrebuilt"]);
+}
+
+#[test]
 fn wgpu_30_draws_from_packages() {
     let scratch = tempfile::tempdir().unwrap();
     let mut package = Command::new(env!("CARGO"));

@@ -12,8 +12,10 @@
 //! | [`front`] | A file and a key to its live declarations |
 //! | [`link`] | Paths, replacements, reachability and output names |
 //! | `reflect` | Entry points and bindings, from naga. It needs the cargo feature `reflect`. |
+//! | [`demand`] | Composes from a table at run time, and shrinks a failure to its condition |
 
 pub mod base;
+pub mod demand;
 pub mod front;
 pub mod link;
 #[cfg(feature = "reflect")]

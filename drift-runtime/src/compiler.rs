@@ -235,7 +235,7 @@ impl Compiler {
             pending: tally.pending,
             compiled: tally.compiled,
             failed: tally.failed,
-            modules: registry.modules.values().filter(|m| m.parsed.get().is_some()).count(),
+            modules: registry.module_count(),
             substituted: shared.substituted.load(Relaxed),
             skipped: shared.skipped.load(Relaxed),
             compile_time: tally.total_time,

@@ -27,6 +27,39 @@ pub enum Error {
         /// What is wrong with the key.
         cause: KeyError,
     },
+    /// The shader has `variants = "on-demand"`, so there is no list of its keys.
+    #[error(
+        "shader `{shader}` is on demand, so its table has no list of its keys, and there may be too \
+         many to make one; name the keys that you want, or replay a usage file"
+    )]
+    #[non_exhaustive]
+    Unlisted {
+        /// The shader's name.
+        shader: String,
+    },
+    /// The key's text would have to be composed, and the cargo feature `on-demand` is off.
+    #[error(
+        "shader `{shader}` ({key}) is not prebuilt, and composing it needs the cargo feature \
+         `on-demand` of drift-runtime; turn that on, or list the key in a usage file under `prebuilt`"
+    )]
+    #[non_exhaustive]
+    NotPrebuilt {
+        /// The shader's name.
+        shader: String,
+        /// The key, as text.
+        key: String,
+    },
+    /// A key of an on-demand shader has no valid text.
+    #[error("shader `{shader}` ({key}) does not compile: {cause}")]
+    #[non_exhaustive]
+    Compose {
+        /// The shader's name.
+        shader: String,
+        /// The key, as text.
+        key: String,
+        /// The fault, with its author's file and line, and the condition under which it happens.
+        cause: String,
+    },
     /// [`TypedKey::convert`](crate::TypedKey::convert) would lose the value of a feature.
     #[error("the key of shader `{from}` has {feature}={value}, and shader `{to}` {cause}")]
     #[non_exhaustive]
@@ -65,7 +98,8 @@ pub enum Error {
         /// What is short, with the numbers.
         cause: String,
     },
-    /// wgpu or the driver refused the pipeline, or panicked on it.
+    /// wgpu or the driver refused the pipeline, or panicked on it. For an on-demand shader, also
+    /// whatever is wrong that shows only once the text is composed.
     #[error("shader `{shader}` ({key}) failed to compile for the state `{state}`: {cause}")]
     #[non_exhaustive]
     Compile {

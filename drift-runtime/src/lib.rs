@@ -34,7 +34,9 @@
 
 mod bind;
 mod compiler;
+mod composing;
 mod convert;
+mod deferred;
 mod device;
 mod error;
 mod file;
@@ -48,6 +50,7 @@ mod recipe;
 mod registry;
 #[cfg(feature = "hot-reload")]
 mod reload;
+mod request;
 mod schedule;
 mod shader;
 mod shared;

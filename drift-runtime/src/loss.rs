@@ -1,6 +1,6 @@
 //! Telling a compiler that its device is lost.
 
-use crate::recipe::Recipe;
+use crate::deferred::Work;
 use crate::schedule::Alarm;
 
 /// Tells a [`Compiler`](crate::Compiler) that its device is lost, and does not keep it alive.
@@ -8,7 +8,7 @@ use crate::schedule::Alarm;
 /// It is made for wgpu's device-lost callback, which the device owns. A clone of the compiler in
 /// there would own the device in turn, so its workers would never end nor its cache be saved.
 #[derive(Clone)]
-pub struct LossReporter(pub(crate) Alarm<Recipe>);
+pub struct LossReporter(pub(crate) Alarm<Work>);
 
 impl LossReporter {
     /// As [`Compiler::device_lost`](crate::Compiler::device_lost). It does nothing once the

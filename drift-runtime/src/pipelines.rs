@@ -93,11 +93,12 @@ impl<K: Key, P> Pipelines<K, P> {
     pub fn keys(&self) -> Result<Vec<K>, Error> {
         let shader = self.family.shader.as_ref().map_err(Clone::clone)?;
         let accepted = |&key: &u128| lock(&self.shared.registry).accepts(&self.family, key);
-        Ok(crate::shader::variant_keys(shader).filter(accepted).map(K::from_bits).collect())
+        Ok(crate::shader::variant_keys(shader)?.filter(accepted).map(K::from_bits).collect())
     }
 
     /// Makes a bind group for `key`'s pipeline. It serves every key with the same layout, which is
-    /// all of them unless a feature splits the group, and their stand-ins.
+    /// all of them unless a feature splits the group, and their stand-ins. It needs no
+    /// text, so it works at once for a key of an on-demand shader too.
     pub fn bind_group(&self, key: K, group: &impl Group) -> Result<wgpu::BindGroup, Error> {
         self.target(key, group.index())?.create(&self.shared.device, group)
     }
@@ -170,7 +171,7 @@ impl<K: Key, P> Pipelines<K, P> {
         let mut pipeline = version.variant.ready();
         let waits = matches!(policy, Policy::Wait | Policy::AlwaysStandIn);
         if pipeline.is_none() && (waits || shared.nothing_else_compiles()) {
-            scheduler.take_over(&version.variant);
+            shared.finish(family, &version.variant);
             pipeline = version.variant.unchecked();
         }
         if let Some(pipeline) = pipeline {
@@ -199,7 +200,7 @@ impl<K: Key, P> Pipelines<K, P> {
 
     fn wait_for_stand_in<'a>(&'a self, entry: &'a Entry, newest: &'a StandIn) -> Status<'a, P> {
         if !newest.job.is_finished() {
-            self.shared.scheduler.take_over(&newest.job);
+            self.shared.finish(&self.family, &newest.job);
         }
         let source = self.family.newest(entry).source(Source::StandIn);
         let pick = newest.job.unchecked().map(|made| Pick::new(made, newest.row.as_ref(), source));

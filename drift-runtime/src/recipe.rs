@@ -1,14 +1,14 @@
 //! Compiling one pipeline: the only slow work in the crate.
 
 use crate::device::{Device, scope, threads};
-use crate::schedule::{Check, Task};
+use crate::schedule::Check;
 use crate::state::FixedFunction;
 use crate::table::ShaderRef;
 use crate::vertex::VertexBuffer;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Pipeline {
     Render(wgpu::RenderPipeline),
     Compute(wgpu::ComputePipeline),
@@ -70,10 +70,9 @@ pub(crate) struct Recipe {
     pub plan: Arc<Plan>,
 }
 
-impl Task for Recipe {
-    type Output = Pipeline;
-
-    fn run(self) -> (Pipeline, Check) {
+impl Recipe {
+    /// The pipeline, and the check that says whether it is good.
+    pub fn compile(self) -> (Pipeline, Check) {
         let (pipeline, error) = scope::catch(&self.device.raw, || {
             // Parsing needs no turn.
             self.plan.stages().for_each(|stage| _ = self.module(stage));
@@ -100,9 +99,7 @@ impl Task for Recipe {
         };
         (pipeline, Box::pin(check))
     }
-}
 
-impl Recipe {
     fn create(&self) -> Pipeline {
         let (device, plan) = (&self.device.raw, &*self.plan);
         let cache = self.device.cache.as_ref().map(|cache| &cache.raw);

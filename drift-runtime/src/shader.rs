@@ -89,22 +89,31 @@ impl<K> Shader<K> {
 impl<K: Key> Shader<K> {
     /// The WGSL and reflection of `key`'s variant. A key that a rule forbids is an error that gives
     /// the rule's reason.
+    ///
+    /// A key of an on-demand shader that is not prebuilt is composed by this call, each time.
     pub fn variant(&self, key: K) -> Result<Variant, Error> {
         let (shader, key) = (self.open()?, key.to_bits());
+        if shader.must_compose(key) {
+            return composed(&shader, key, false);
+        }
         let program = shader.variant(key).map_err(|cause| shader.key_error(cause))?;
         Ok(Variant { shader, key, program })
     }
 
     /// The WGSL and reflection of the stand-in for `key`. `None` if no feature is dynamic.
     pub fn stand_in(&self, key: K) -> Result<Option<Variant>, Error> {
+        let shader = self.open()?;
+        if shader.must_compose(key.to_bits()) && shader.has_stand_ins() {
+            return composed(&shader, key.to_bits(), true).map(Some);
+        }
         let variant = self.variant(key)?;
         Ok(variant.shader.stand_in(variant.key).map(|program| Variant { program, ..variant }))
     }
 
     /// A key for each variant. Features with `mode = "override"` have their defaults, or else the
-    /// first values that the rules allow.
+    /// first values that the rules allow. For an on-demand shader it is [`Error::Unlisted`].
     pub fn keys(&self) -> Result<Vec<K>, Error> {
-        Ok(variant_keys(&self.open()?).map(K::from_bits).collect())
+        Ok(variant_keys(&self.open()?)?.map(K::from_bits).collect())
     }
 
     /// Reads a key such as `INSTANCED,SHADOWS=MAP`, or `default`. It does not check the rules.
@@ -129,8 +138,22 @@ impl<K> fmt::Debug for Shader<K> {
     }
 }
 
+fn composed(shader: &ShaderRef, key: u128, is_stand_in: bool) -> Result<Variant, Error> {
+    shader.features.check(key).map_err(|cause| shader.key_error(cause))?;
+    crate::composing::require_composer(shader, key)?;
+    let (shader, program) = shader.compose(key, is_stand_in).map_err(|cause| Error::Compose {
+        shader: shader.name.clone(),
+        key: shader.features.describe(key),
+        cause,
+    })?;
+    Ok(Variant { shader, key, program })
+}
+
 /// One key that the rules allow for each variant.
-pub(crate) fn variant_keys(shader: &ShaderRef) -> impl Iterator<Item = u128> {
+pub(crate) fn variant_keys(shader: &ShaderRef) -> Result<impl Iterator<Item = u128>, Error> {
+    if shader.on_demand.is_some() {
+        return Err(Error::Unlisted { shader: shader.name.clone() });
+    }
     let overrides: Vec<_> = shader.features.features.iter().filter(|f| f.is_override).collect();
     // Counts through the overrides' values as an odometer does.
     let next = move |&key: &u128| {
@@ -138,9 +161,9 @@ pub(crate) fn variant_keys(shader: &ShaderRef) -> impl Iterator<Item = u128> {
         let key = overrides[..turning].iter().fold(key, |key, f| f.set(key, 0));
         Some(overrides[turning].set(key, overrides[turning].get(key) + 1))
     };
-    shader.variants.keys.iter().filter_map(move |&key| {
+    Ok(shader.variants.keys.iter().filter_map(move |&key| {
         std::iter::successors(Some(key), &next).find(|&key| shader.features.check(key).is_ok())
-    })
+    }))
 }
 
 /// Sets a feature by name.

@@ -1,12 +1,12 @@
 //! What a compiler shares with the pipelines and warm-ups that come from it.
 
+use crate::deferred::Work;
 use crate::device::Device;
 use crate::error::Error;
 use crate::lock::lock;
 use crate::pick::Policy;
-use crate::recipe::Recipe;
 use crate::registry::{Entry, Family, Registry};
-use crate::schedule::{Scheduler, Workers};
+use crate::schedule::{Job, Priority, Scheduler, Workers};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
 use std::sync::{Arc, Mutex};
@@ -14,8 +14,8 @@ use std::time::Duration;
 
 pub(crate) struct Shared {
     /// First, so that the workers have stopped when the device saves its cache.
-    pub workers: Workers<Recipe>,
-    pub scheduler: Arc<Scheduler<Recipe>>,
+    pub workers: Workers<Work>,
+    pub scheduler: Arc<Scheduler<Work>>,
     pub device: Arc<Device>,
     pub registry: Mutex<Registry>,
     pub budget: Duration,
@@ -40,6 +40,18 @@ impl Shared {
     /// not call `begin_frame`.
     pub fn nothing_else_compiles(&self) -> bool {
         self.workers.count() == 0 && !self.has_begun_a_frame.load(Relaxed)
+    }
+
+    /// Returns once `job` has a value or an error. One of an on-demand shader is left to a worker,
+    /// whose stack has room to compose it.
+    pub fn finish(&self, family: &Family, job: &Arc<Job<Work>>) {
+        let is_on_demand = family.shader.as_ref().is_ok_and(|shader| shader.on_demand.is_some());
+        if is_on_demand && self.workers.are_others() {
+            self.scheduler.request(job, Priority::FrameStandIn);
+            self.scheduler.wait(job, None);
+        } else {
+            self.scheduler.take_over(job);
+        }
     }
 
     pub fn entry<'a>(&self, family: &'a Family, key: u128) -> Result<&'a Entry, Error> {

@@ -24,6 +24,13 @@ impl Share {
     /// The end of a message: the least that the manifest must add for the layouts to be ones that
     /// `suit`. It is empty if nothing would do. `only` is the group in question, if there is one.
     pub fn cure(&self, only: Option<u32>, suit: impl Fn(&[GroupLayout]) -> bool) -> String {
+        if self.shader.on_demand.is_some() {
+            return format!(
+                ". This key shares its layout with others, which may need more. To leave out what a \
+                 feature adds, name the feature in `split` under `[shaders.{}]` in drift.toml",
+                self.shader.name
+            );
+        }
         let cures = |apart| self.layouts(apart).is_some_and(|layouts| suit(&layouts));
         let features = &self.shader.features;
         let can_split = |feature: &Feature| !feature.dynamic && !feature.is_override;

@@ -1,5 +1,6 @@
 //! Tables: embedded in the program, or loaded while it runs.
 
+use crate::composing::Composing;
 use crate::error::Error;
 use drift_types::reflect::{EntryPoint, Override};
 use drift_types::table::{self as stored, TableError};
@@ -111,6 +112,7 @@ pub(crate) struct Contents {
     )]
     pub record_constants: Option<RecordConstants>,
     declaration_hashes: OnceLock<Vec<u64>>,
+    composing: Composing,
 }
 
 impl Contents {
@@ -127,6 +129,7 @@ impl Contents {
             libraries,
             record_constants,
             declaration_hashes: OnceLock::new(),
+            composing: Composing::default(),
         })
     }
 
@@ -171,6 +174,25 @@ impl ShaderRef {
 
     pub fn key_error(&self, cause: stored::KeyError) -> Error {
         Error::Key { shader: self.name.clone(), cause }
+    }
+
+    /// Composes the variant of an on-demand `key` that the rules allow, or its stand-in, as the
+    /// only program of a shader of its own.
+    pub fn compose(
+        &self,
+        key: stored::Key,
+        is_stand_in: bool,
+    ) -> Result<(Self, stored::Program), String> {
+        let table = self.contents.composing.compose((self.table(), self), key, is_stand_in)?;
+        let only = Self { contents: Contents::new(table, &[], None), index: 0 };
+        let programs = if is_stand_in { &only.stand_ins } else { &only.variants };
+        let (_, program) = programs.iter().next().ok_or("it has no text")?;
+        Ok((only, program))
+    }
+
+    /// Whether its keys have stand-ins.
+    pub fn has_stand_ins(&self) -> bool {
+        !self.checked()[1].keys.is_empty()
     }
 
     /// Identifies a text by what it says, in whichever table, without putting it together.

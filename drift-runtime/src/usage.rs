@@ -4,12 +4,10 @@ use crate::compiler::Compiler;
 use crate::error::Error;
 use crate::lock::lock;
 use crate::warmup::Warmup;
+use drift_types::table::{USAGE_HEADER, USAGE_VERSION, read_usage};
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::{self, Write};
 use std::path::Path;
-
-const HEADER: &str = "drift-usage";
-const VERSION: u32 = 1;
 
 /// The shaders, states and keys that draws have asked for, by name.
 ///
@@ -58,7 +56,7 @@ impl Usage {
 
 impl fmt::Display for Usage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{HEADER} {VERSION}")?;
+        writeln!(f, "{USAGE_HEADER} {USAGE_VERSION}")?;
         self.0.iter().try_for_each(|line| writeln!(f, "{line}"))
     }
 }
@@ -73,32 +71,13 @@ impl std::str::FromStr for Usage {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let mut lines = BTreeSet::new();
-        let mut has_header = false;
-        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
-            let wrong = |cause: String| Error::Usage { line: index + 1, cause };
-            let word =
-                |word| unescape(word).ok_or_else(|| wrong(format!("`{word}` is badly escaped")));
-            match *line.split_whitespace().collect::<Vec<_>>() {
-                [] => {}
-                [first, ..] if first.starts_with('#') => {}
-                [HEADER, version] if version.parse() == Ok(VERSION) => has_header = true,
-                [HEADER, version] => {
-                    let cause = format!("its version is {version}; this release reads {VERSION}");
-                    return Err(wrong(cause));
-                }
-                _ if !has_header => return Err(wrong(format!("expected `{HEADER} {VERSION}`"))),
-                [shader, state, key] => {
-                    lines.insert(Line {
-                        shader: word(shader)?,
-                        state: word(state)?,
-                        key: word(key)?,
-                    });
-                }
-                _ => return Err(wrong("expected a shader, a state and a key".into())),
-            }
-        }
-        Ok(Self(lines))
+        let entries = read_usage(text).map_err(|(line, cause)| Error::Usage { line, cause })?;
+        Ok(Self(
+            entries
+                .into_iter()
+                .map(|(_, [shader, state, key])| Line { shader, state, key })
+                .collect(),
+        ))
     }
 }
 
@@ -118,20 +97,6 @@ impl fmt::Display for Escaped<'_> {
             }
         })
     }
-}
-
-fn unescape(word: &str) -> Option<String> {
-    if word == "%" {
-        return Some(String::new());
-    }
-    let mut parts = word.split('%');
-    let mut bytes = Vec::from(parts.next()?);
-    for part in parts {
-        let (hex, rest) = part.split_at_checked(2)?;
-        bytes.push(u8::from_str_radix(hex, 16).ok()?);
-        bytes.extend(rest.bytes());
-    }
-    String::from_utf8(bytes).ok()
 }
 
 /// What [`Compiler::replay`] made of a usage file.
@@ -208,7 +173,7 @@ mod tests {
 
     #[test]
     fn any_name_survives_the_file() {
-        let names = ["", "%", "two words", "#1", "tab\tline\n", "ombre\u{a0}portée", HEADER];
+        let names = ["", "%", "two words", "#1", "tab\tline\n", "ombre\u{a0}portée", USAGE_HEADER];
         let line =
             |name: &str| Line { shader: name.into(), state: name.into(), key: "A,B=2".into() };
         let usage = Usage(names.into_iter().map(line).collect());

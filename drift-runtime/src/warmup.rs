@@ -1,6 +1,6 @@
 //! Waiting for a set of pipelines.
 
-use crate::recipe::Recipe;
+use crate::deferred::Work;
 use crate::schedule::{Job, Priority};
 use crate::shared::Shared;
 use std::collections::HashSet;
@@ -16,7 +16,7 @@ use web_time::Instant;
 #[derive(Clone)]
 pub struct Warmup {
     shared: Arc<Shared>,
-    jobs: Vec<Arc<Job<Recipe>>>,
+    jobs: Vec<Arc<Job<Work>>>,
 }
 
 /// How far a [`Warmup`] has come.
@@ -48,7 +48,7 @@ impl Progress {
 }
 
 impl Warmup {
-    pub(crate) fn of(shared: &Arc<Shared>, mut jobs: Vec<Arc<Job<Recipe>>>) -> Self {
+    pub(crate) fn of(shared: &Arc<Shared>, mut jobs: Vec<Arc<Job<Work>>>) -> Self {
         jobs.sort_by_key(Arc::as_ptr);
         jobs.dedup_by_key(|job| Arc::as_ptr(job));
         Self { shared: shared.clone(), jobs }
@@ -56,7 +56,7 @@ impl Warmup {
 
     pub(crate) fn queue<'a>(
         shared: &Arc<Shared>,
-        jobs: impl IntoIterator<Item = (&'a Arc<Job<Recipe>>, Priority)>,
+        jobs: impl IntoIterator<Item = (&'a Arc<Job<Work>>, Priority)>,
     ) -> Self {
         // Sorted, or an idle worker would start on a variant before the next stand-in is queued.
         let mut jobs = Vec::from_iter(jobs);

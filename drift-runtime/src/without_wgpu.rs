@@ -1,6 +1,7 @@
 //! The root of the package drift-runtime-no-wgpu, in place of `lib.rs`: the modules that need no
 //! device, and all that Rust generated with `wgpu = false` names.
 
+mod composing;
 mod convert;
 mod error;
 mod include;

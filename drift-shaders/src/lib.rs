@@ -18,7 +18,9 @@
 //! | `watch` | `Build::watch`, which builds again when a file is saved |
 
 // Each folder uses only those before it in this order: base, input, variants, check, pack, emit,
-// driver, snapshot.
+// driver, snapshot, adopt.
+#[doc(hidden)]
+pub mod adopt;
 mod base;
 mod check;
 mod driver;

@@ -65,6 +65,9 @@ pub(super) fn add_starter(site: &mut Site<'_>, wgpu: &Wgpu) -> Result<(), Failur
 /// The crate has no module for the starter's record, so its struct is written in WGSL.
 pub(super) fn add_shaders(site: &mut Site<'_>, wgpu: &Wgpu) -> Result<(), Failure> {
     let with_starter = !has_shaders(site);
+    if !site.has(MANIFEST.0) && drift_shaders::tool::has_modules(site.dir) {
+        site.advise("to build the shaders that the crate has already, delete drift.toml and run `drift adopt`");
+    }
     let is_kept = |section: &&str| {
         !section.contains("[records]") && (with_starter || !section.contains("[shaders."))
     };

@@ -1,5 +1,6 @@
 //! The compiler and the command, from files to what an adapter computes.
 
+mod adopt;
 mod cache;
 mod cases;
 mod command;
@@ -15,6 +16,7 @@ mod limits;
 mod manifest;
 mod manual;
 mod naga_oil;
+mod on_demand;
 mod outputs;
 mod overrides;
 mod packages;

@@ -23,6 +23,7 @@ mod layouts;
 mod manual;
 mod memory;
 mod needs;
+mod on_demand;
 mod policies;
 mod reloading;
 mod sharing;

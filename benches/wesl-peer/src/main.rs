@@ -3,7 +3,7 @@
 //!
 //! Its arguments are the tree, in which each folder is a package, and the path of the root module.
 //! Each line of its input is a variant: its flags, and its constants as `NAME=VALUE`. It prints the
-//! seconds that the loop took.
+//! seconds that the loop took. After a last argument `--compose-only`, naga is left out.
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use std::borrow::Cow;
@@ -61,7 +61,9 @@ fn read_tree(tree: &Path) -> Texts {
 }
 
 fn main() {
-    let [_, tree, root] = &Vec::from_iter(std::env::args())[..] else {
+    let mut arguments = Vec::from_iter(std::env::args());
+    let validates = arguments.pop_if(|last| last == "--compose-only").is_none();
+    let [_, tree, root] = &arguments[..] else {
         panic!("usage: drift-wesl-peer TREE ROOT_MODULE <VARIANTS");
     };
     let variants = std::io::read_to_string(std::io::stdin()).unwrap();
@@ -78,7 +80,9 @@ fn main() {
             modules.constants.extend(value.map(|value| format!("const {name} = {value};\n")));
         }
         let wgsl = wesl::compile(&root, &options, &modules).unwrap().to_string();
-        validator.validate(&naga::front::wgsl::parse_str(&wgsl).unwrap()).unwrap();
+        if validates {
+            validator.validate(&naga::front::wgsl::parse_str(&wgsl).unwrap()).unwrap();
+        }
     }
     println!("{}", start.elapsed().as_secs_f64());
 }

@@ -2,6 +2,7 @@
 
 use crate::base::limits;
 use drift_types::table::{Feature, FeatureSet, Values};
+use std::borrow::Cow;
 use std::fmt::Write;
 
 /// The first segment of paths into the module that drift generates for a shader. No author can
@@ -62,4 +63,15 @@ pub fn generated_module(set: &FeatureSet, dynamic_bits: Option<&str>) -> String 
         _ = writeln!(text, "fn read_{name}() -> {ty} {{ return {value}; }}");
     }
     text
+}
+
+/// Puts the stand-in's uniform in its group.
+pub fn with_stand_in_group(wgsl: &str, group: Option<u32>) -> Cow<'_, str> {
+    let uniform = |group| format!("@group({group}) @binding(0) var<uniform>");
+    match group {
+        Some(group) if wgsl.contains("stand_in_bits") => {
+            wgsl.replace(&uniform(STAND_IN_PLACEHOLDER), &uniform(group)).into()
+        }
+        _ => wgsl.into(),
+    }
 }

@@ -5,6 +5,7 @@
 //! `configure` gives the tokens that are live, and `Declaration::new` folds, scopes and prints
 //! each distinct item among them.
 
+mod branches;
 mod classify;
 mod comparisons;
 mod condition;
@@ -21,9 +22,10 @@ mod switches;
 mod value;
 mod wesl;
 
+pub use branches::{Branch, Branches, WrittenImport};
 pub use classify::DeclarationKind;
 pub use comparisons::values_never_taken;
-pub use condition::{Condition, Test};
+pub use condition::{Condition, Operand, Test};
 pub(crate) use configure::{Environment, configure};
 pub(crate) use declaration::Constants;
 pub use declaration::{Declaration, Filled, Hole};
@@ -31,7 +33,7 @@ pub(crate) use document::{Brings, CONSTANTS, Import};
 pub use document::{Dialect, Document};
 pub(crate) use evaluate::{Scalar, constant_value};
 pub(crate) use generated::GENERATED_MODULE;
-pub use generated::{STAND_IN_PLACEHOLDER, generated_module, literal};
+pub use generated::{STAND_IN_PLACEHOLDER, generated_module, literal, with_stand_in_group};
 pub use guards::Guarded;
 pub(crate) use module::join_path;
 pub use module::{Module, ModuleFile, PackageId};

@@ -1,8 +1,8 @@
 //! The features and defines of one shader, and the choices of values that it is composed under.
 
-use super::value::Value;
+use super::value::{Value, Words};
 use crate::base::{Name, NameMap};
-use drift_types::table::{FeatureSet, Key};
+use drift_types::table::{Feature, FeatureSet, Key, Unsolved, Values};
 use std::sync::Arc;
 
 /// What a name that conditions can test stands for.
@@ -22,6 +22,28 @@ pub enum Symbol {
 }
 
 impl Symbol {
+    /// Each name that `feature` declares, where it is the one at `index` of its shader.
+    pub fn of_feature(feature: &Feature, index: usize) -> Vec<(Name, Self)> {
+        let mut flags = Vec::new();
+        let values = match &feature.values {
+            Values::Flag => [false, true].map(Value::Bool).into(),
+            Values::Numbers(numbers) => {
+                numbers.iter().map(|number| Value::Number(number.to_string().into())).collect()
+            }
+            Values::Named(words) => {
+                flags.extend((0..).zip(words).map(|(value, word)| {
+                    let name = format!("{}_{word}", feature.name);
+                    (name.into(), Self::HasValue { feature: index, value })
+                }));
+                let all = Arc::new(Words::from_iter(words.iter().map(Name::from)));
+                let place = |word: &String| all.get_index_of(word.as_str()).unwrap_or(0);
+                words.iter().map(|w| Value::Named { words: all.clone(), index: place(w) }).collect()
+            }
+        };
+        flags.insert(0, (Name::from(&feature.name), Self::Feature(index, values)));
+        flags
+    }
+
     /// The index of the feature that it depends on.
     pub fn feature(&self) -> Option<usize> {
         match *self {
@@ -80,6 +102,21 @@ impl Choice {
     /// The variant with this key.
     pub fn variant(key: Key) -> Self {
         Self { key, is_stand_in: false, live: 0, fixed: 0 }
+    }
+
+    /// The stand-in that serves `key`, which the rules of `set` must allow with some overrides.
+    pub fn stand_in(set: &FeatureSet, key: Key) -> Self {
+        let (solver, settled) = (set.solver(), set.mask(|f| !f.dynamic && !f.is_override));
+        let can_differ = |feature: &Feature| {
+            let mut others = (0..feature.values.count()).filter(|&value| value != feature.get(key));
+            others.any(|value| {
+                solver.any(feature.set(key, value), settled | feature.mask())
+                    != Err(Unsolved::Impossible)
+            })
+        };
+        let live = set.mask(|f| f.dynamic && (f.is_override || can_differ(f)));
+        let fixed = set.variant_key(key) & !settled & !live;
+        Self { key: key & settled, is_stand_in: true, live, fixed }
     }
 
     /// What is left of it for code that reads only the features in `mask`.

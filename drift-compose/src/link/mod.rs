@@ -5,6 +5,7 @@
 //! [`ComposedShader`] is the declarations of one text. Equal ones are made once, so a variant costs
 //! only a walk over its declarations.
 
+mod closure;
 mod composed;
 mod composer;
 mod configured;

@@ -19,6 +19,13 @@ pub enum Supplies {
     Bindings,
 }
 
+impl Supplies {
+    /// What a shader's `source` and its `vertex` supply.
+    pub fn of_roots(has_vertex: bool) -> [Self; 2] {
+        if has_vertex { [Self::AllButVertex, Self::Vertex] } else { [Self::AllStages; 2] }
+    }
+}
+
 /// A file that texts are composed from.
 #[derive(Clone)]
 pub struct Root {

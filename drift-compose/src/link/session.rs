@@ -27,6 +27,12 @@ impl Session {
         }
     }
 
+    /// Lets go of the declarations that have been read. With its composers dropped too, a session
+    /// then holds only its modules.
+    pub fn forget(&self) {
+        self.declarations.clear();
+    }
+
     /// The warning for an import that leads nowhere under any key.
     pub(super) fn import_of_nothing(&self, import: &Import) -> Option<Fault> {
         self.imports_of_nothing.get_or(import.clone(), || {

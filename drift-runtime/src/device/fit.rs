@@ -154,8 +154,10 @@ impl Fit {
         // A rule ties other optional features to the one that stepped down, so they follow it.
         let optional = features.mask(|feature| feature.optional);
         let values = |key| features.features.iter().map(move |feature| feature.get(key));
-        let candidates =
-            shader.variants.keys.iter().map(|other| other & optional | key & !optional);
+        let lowest = features.solver().nearest(key & !optional, !optional, 0).ok();
+        let lowest = lowest.filter(|_| shader.on_demand.is_some());
+        let known = shader.checked()[0].keys.iter().chain(&lowest);
+        let candidates = known.map(|other| other & optional | key & !optional);
         candidates
             .filter(|&other| values(other).zip(values(lowered)).all(|(a, b)| a <= b))
             .filter(|&other| features.check(other).is_ok())
@@ -215,14 +217,14 @@ impl Fit {
         let (ceiling, floor) = (ceilings.of(shader), floor.of(shader));
         let mut here = Survey::new(&self.capabilities, shader, &ceiling);
         let mut at_floor = Survey::new(&self.capabilities, shader, &floor);
-        for (key, program) in shader.variants.iter() {
+        for (key, program) in shader.checked()[0].iter() {
             if !shader.features.fits(key, &ceiling) {
                 continue;
             }
             for (place, entry) in entry_points(shader, program) {
                 let Some(cause) = here.shortfall(key, place) else { continue };
                 let lowest = lower(shader, key, &floor);
-                let Some(program) = shader.variants.get(lowest) else { continue };
+                let Some(program) = shader.checked()[0].get(lowest) else { continue };
                 // An entry point that only the higher value has is cured by not existing, provided
                 // that something else is left.
                 let mut entries = Vec::from_iter(entry_points(shader, program));

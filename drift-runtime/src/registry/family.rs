@@ -1,9 +1,10 @@
 //! The pipelines of one shader in one state, by key.
 
 use super::once_map::OnceMap;
+use crate::deferred::Work;
 use crate::error::Error;
 use crate::pick::{Row, Source};
-use crate::recipe::{Pipeline, Recipe};
+use crate::recipe::Pipeline;
 use crate::schedule::{Job, Priority};
 use crate::state::State;
 use crate::table::ShaderRef;
@@ -32,7 +33,7 @@ pub(crate) struct Entry {
 /// The pipelines that serve one key, from one table.
 #[derive(Clone)]
 pub(crate) struct Version {
-    pub variant: Arc<Job<Recipe>>,
+    pub variant: Arc<Job<Work>>,
     pub stand_in: Option<StandIn>,
     /// Whether these are an earlier table's, because the latest cannot serve the key.
     pub is_outdated: bool,
@@ -40,7 +41,7 @@ pub(crate) struct Version {
 
 #[derive(Clone)]
 pub(crate) struct StandIn {
-    pub job: Arc<Job<Recipe>>,
+    pub job: Arc<Job<Work>>,
     /// `None` when the shader supplies the bits.
     pub row: Option<Row>,
 }
@@ -115,7 +116,7 @@ impl Version {
         if self.is_outdated { Source::Outdated } else { fresh }
     }
 
-    pub fn warm_jobs(&self) -> impl Iterator<Item = (&Arc<Job<Recipe>>, Priority)> {
+    pub fn warm_jobs(&self) -> impl Iterator<Item = (&Arc<Job<Work>>, Priority)> {
         let stand_in = self.stand_in.iter().map(|stand_in| (&stand_in.job, Priority::WarmStandIn));
         stand_in.chain([(&self.variant, Priority::Warm)])
     }

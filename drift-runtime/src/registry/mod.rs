@@ -1,27 +1,30 @@
 //! What one compiler has made, kept so that nothing is made twice.
 
+mod demanded;
 mod family;
 mod once_map;
-mod request;
 
 pub(crate) use family::{Entry, Family, StandIn, Version};
 
+use crate::composing::require_composer;
+use crate::deferred::{Deferred, Work};
 use crate::device::Device;
 use crate::device::fit::Fit;
 use crate::device::layouts::{GroupLayouts, Layouts};
 use crate::error::Error;
 use crate::pick::Row;
-use crate::recipe::{Module, Plan, Recipe, StagePlan};
-use crate::schedule::Job;
+use crate::recipe::{Module, Plan, Recipe};
+use crate::request::{Ask, Request, Stages};
+use crate::schedule::{Job, Label};
 use crate::sharing::Share;
 use crate::state::State;
 use crate::table::{Contents, ShaderRef, TableId};
 use crate::vertex::VertexBuffer;
+use demanded::Demanded;
 use drift_types::reflect::EntryPoint;
-use drift_types::table::{GroupLayout, Key};
-use request::{Chosen, Request, Stages};
+use drift_types::table::{GroupLayout, Key, Needs};
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub(crate) struct Registry {
     pub device: Arc<Device>,
@@ -30,8 +33,9 @@ pub(crate) struct Registry {
     pub families: HashMap<((TableId, usize), State), Arc<Family>>,
     /// The latest reload of each table that has had one.
     pub replacements: HashMap<TableId, Arc<Contents>>,
-    pub modules: HashMap<u64, Arc<Module>>,
-    jobs: HashMap<Arc<Plan>, Arc<Job<Recipe>>>,
+    modules: HashMap<u64, Arc<Module>>,
+    demanded: Demanded,
+    jobs: HashMap<Arc<Plan>, Arc<Job<Work>>>,
     /// The shader, state and key of each draw whose family has been freed.
     freed_draws: BTreeSet<[String; 3]>,
 }
@@ -44,6 +48,17 @@ enum Purpose {
     /// A stand-in that has a group of its own.
     StandInWithRow,
     Other,
+}
+
+impl Purpose {
+    /// The label of a job, which is a stand-in's unless it is a variant's.
+    fn label(self, ask: Ask<'_>) -> Label {
+        let mut label = ask.label();
+        if self != Self::Variant {
+            label.key.insert_str(0, "stand-in for ");
+        }
+        label
+    }
 }
 
 /// A request that has passed every check.
@@ -63,6 +78,7 @@ impl Registry {
             replacements: HashMap::new(),
             modules: HashMap::new(),
             jobs: HashMap::new(),
+            demanded: Demanded::default(),
             freed_draws: BTreeSet::new(),
         }
     }
@@ -81,7 +97,7 @@ impl Registry {
             self.freed_draws.extend(family.draws());
         }
         let jobs = self.jobs.extract_if(|_, job| Arc::strong_count(job) == 1);
-        let freed = jobs.filter(|(_, job)| job.ready().is_some()).count();
+        let freed = jobs.filter(|(_, job)| job.ready().is_some()).count() + self.demanded.trim();
         self.modules.retain(|_, module| Arc::strong_count(module) > 1);
         self.layouts.trim(self.jobs.keys().map(|plan| &plan.layout));
         freed
@@ -93,39 +109,49 @@ impl Registry {
         held.chain(self.freed_draws.iter().cloned())
     }
 
+    /// How many shader modules have been parsed.
+    pub fn module_count(&self) -> usize {
+        let listed = self.modules.values().filter(|module| module.parsed.get().is_some());
+        listed.count() + self.demanded.module_count()
+    }
+
     /// Finds or makes the jobs for `key`, without queueing them.
     pub fn version(&mut self, family: &Family, key: Key) -> Result<Version, Error> {
         let (original, shader) = self.shaders(family)?;
-        let request = self.request(original, &shader, &family.state, key)?;
-        let checked = self.check(original, &request, Purpose::Variant)?;
-        let variant = self.job(&request, checked, false)?;
-
+        let ask = self.ask(original, &shader, &family.state, key)?;
+        let variant = match shader.must_compose(ask.key) {
+            true => self.deferred(original, ask, Purpose::Variant)?,
+            false => self.planned(original, &variant_of(ask)?, Purpose::Variant)?,
+        };
         // A reload that moves the stand-in's group would put it on top of one of the old layouts.
-        let program = shader.stand_in(request.key);
-        let program = program.filter(|_| shader.stand_in_group == original.stand_in_group);
-        let stand_in = program.and_then(|program| {
-            let stand_in = self.stand_in(original, &Request { program, ..request });
+        let has_one = shader.has_stand_ins() && shader.stand_in_group == original.stand_in_group;
+        let stand_in = has_one.then(|| self.stand_in(original, ask)).and_then(|stand_in| {
             stand_in.inspect_err(|error| log::warn!("there is no stand-in: {error}")).ok()
         });
         Ok(Version { variant, stand_in, is_outdated: false })
     }
 
-    /// Whether [`Self::version`] would take `key` as it is.
+    /// Whether [`Self::version`] would take `key` of a listed shader as it is.
     pub fn accepts(&mut self, family: &Family, key: Key) -> bool {
         self.shaders(family).is_ok_and(|(original, shader)| {
-            self.request(original, &shader, &family.state, key).is_ok_and(|request| {
-                request.key == key && self.check(original, &request, Purpose::Other).is_ok()
-            })
+            self.ask(original, &shader, &family.state, key).and_then(variant_of).is_ok_and(
+                |request| {
+                    request.key == key && self.check(original, &request, Purpose::Other).is_ok()
+                },
+            )
         })
     }
 
     /// The layouts of `key`'s groups by index, and its pipeline's part in them.
     pub fn groups(&mut self, family: &Family, key: Key) -> Result<(GroupLayouts, Share), Error> {
         let (original, shader) = self.shaders(family)?;
-        let request = self.request(original, &shader, &family.state, key)?;
-        let entries = request.stages()?.entries();
-        let groups = self.layouts.of_shader(&self.fit, original, request.key, &entries)?;
-        Ok((groups, self.share(original, request.key, &entries)))
+        let ask = self.ask(original, &shader, &family.state, key)?;
+        let entries = match original.on_demand {
+            Some(_) => Ask { shader: original, ..ask }.possible_entries(),
+            None => variant_of(ask)?.stages()?.entries(),
+        };
+        let groups = self.layouts.of_shader(&self.fit, original, ask.key, &entries)?;
+        Ok((groups, self.share(original, ask.key, &entries)))
     }
 
     fn share(&self, shader: &ShaderRef, key: Key, entries: &[&EntryPoint]) -> Share {
@@ -145,16 +171,14 @@ impl Registry {
         Ok((original, latest.find(&original.name)?))
     }
 
-    fn request<'a>(
+    fn ask<'a>(
         &self,
         original: &ShaderRef,
         shader: &'a ShaderRef,
         state: &'a State,
         key: Key,
-    ) -> Result<Request<'a>, Error> {
-        let key = self.fit.step_down(original.id(), shader, key)?;
-        let program = shader.variant(key).map_err(|cause| shader.key_error(cause))?;
-        Ok(Request { shader, state, key, program })
+    ) -> Result<Ask<'a>, Error> {
+        Ok(Ask { shader, state, key: self.fit.step_down(original.id(), shader, key)? })
     }
 
     fn check<'a>(
@@ -164,24 +188,36 @@ impl Registry {
         purpose: Purpose,
     ) -> Result<Checked<'a>, Error> {
         // Against the original, so that an edit which stops reading an override can be reloaded.
-        Request { shader: original, ..*request }.check_overrides()?;
+        let ask = Ask { shader: original, ..request.ask() };
+        ask.check_overrides()?;
         let stages = request.stages()?;
         let vertex_buffers = request.vertex_buffers(&stages)?;
-        let entries = stages.entries();
-        let groups = self.layouts.of_shader(&self.fit, original, request.key, &entries)?;
+        let entries =
+            if original.on_demand.is_some() { ask.possible_entries() } else { stages.entries() };
+        let groups = self.fitting_groups(ask, &entries, stages.needs(request.shader), purpose)?;
+        Ok(Checked { stages, groups, vertex_buffers })
+    }
 
-        let own = &request.state.layouts;
+    /// The layouts of a pipeline with `entries`, if the device has room for them and `of_stages`.
+    fn fitting_groups(
+        &mut self,
+        ask: Ask<'_>,
+        entries: &[&EntryPoint],
+        of_stages: Needs,
+        purpose: Purpose,
+    ) -> Result<GroupLayouts, Error> {
+        let groups = self.layouts.of_shader(&self.fit, ask.shader, ask.key, entries)?;
+        let own = &ask.state.layouts;
         if let Some((&last, _)) = own.last_key_value() {
             let limit = self.device.capabilities.limits.max_bind_groups;
             if last >= limit {
                 let cause = format!("it has a layout for group {last}; the device has {limit}");
-                return Err(request.unsuited(cause));
+                return Err(ask.unsuited(cause));
             }
             if purpose == Purpose::StandInWithRow && last as usize >= groups.len() {
-                return Err(request.unsuited(format!("its layout for group {last} is in the way")));
+                return Err(ask.unsuited(format!("its layout for group {last} is in the way")));
             }
         }
-        let of_stages = stages.needs(request.shader);
         let shortfall = |groups: &[GroupLayout]| {
             let made_here = (0..).zip(groups).map(|(index, group)| match own.get(&index) {
                 Some(_) => GroupLayout::default(),
@@ -192,71 +228,97 @@ impl Registry {
             self.device.capabilities.shortfall(&needs)
         };
         if let Some(mut cause) = shortfall(&groups) {
-            cause += self.fit.advice(original.id());
+            cause += self.fit.advice(ask.shader.id());
             if purpose == Purpose::Variant {
-                let share = self.share(original, request.key, &entries);
+                let share = self.share(ask.shader, ask.key, entries);
                 cause += &share.cure(None, |groups| shortfall(groups).is_none());
             }
-            return Err(Error::DoesNotFit { what: request.subject(), cause });
+            return Err(Error::DoesNotFit { what: ask.subject(), cause });
         }
-        Ok(Checked { stages, groups, vertex_buffers })
+        Ok(groups)
     }
 
-    fn stand_in(&mut self, original: &ShaderRef, request: &Request<'_>) -> Result<StandIn, Error> {
-        let group = request.shader.stand_in_group;
+    fn stand_in(&mut self, original: &ShaderRef, ask: Ask<'_>) -> Result<StandIn, Error> {
+        let group = ask.shader.stand_in_group;
         let purpose = if group.is_some() { Purpose::StandInWithRow } else { Purpose::Other };
-        let checked = self.check(original, request, purpose)?;
-        let bits = request.shader.features.dynamic_bits(request.key);
+        let job = match ask.shader.stand_in(ask.key) {
+            Some(program) => self.planned(original, &ask.of(program), purpose)?,
+            None => self.deferred(original, ask, purpose)?,
+        };
+        let bits = ask.shader.features.dynamic_bits(ask.key);
         let row = match group {
             Some(group) => Some(Row { group, bind_group: self.layouts.row(bits)? }),
             None => None,
         };
-        Ok(StandIn { job: self.job(request, checked, true)?, row })
+        Ok(StandIn { job, row })
     }
 
-    fn job(
+    /// The job for a text that the table holds.
+    fn planned(
         &mut self,
+        original: &ShaderRef,
         request: &Request<'_>,
-        Checked { stages, groups, vertex_buffers }: Checked<'_>,
-        is_stand_in: bool,
-    ) -> Result<Arc<Job<Recipe>>, Error> {
-        let state = request.state;
-        let layout = self.layouts.pipeline(
-            &request.subject(),
-            &groups,
-            &state.layouts,
-            is_stand_in && request.shader.stand_in_group.is_some(),
-            self.immediate_size(request.shader, &stages.entries()),
-        )?;
-        let plan = Plan {
-            layout,
-            first: self.stage(request, stages.first),
-            fragment: stages.fragment.map(|stage| self.stage(request, stage)),
-            vertex_buffers,
-            fixed: (!state.is_compute).then(|| state.fixed.clone()),
-        };
+        purpose: Purpose,
+    ) -> Result<Arc<Job<Work>>, Error> {
+        let Checked { stages, groups, vertex_buffers } = self.check(original, request, purpose)?;
+        let layout = self.pipeline_layout(request.ask(), &groups, &stages.entries(), purpose)?;
+        let plan = request.plan(&stages, layout, vertex_buffers, &mut self.modules);
         let job = self.jobs.entry(Arc::new(plan)).or_insert_with_key(|plan| {
-            let mut label = request.label();
-            if is_stand_in {
-                label.key.insert_str(0, "stand-in for ");
-            }
-            let (device, plan) = (self.device.clone(), plan.clone());
-            Job::new(label.clone(), Recipe { device, label: label.to_string(), plan })
+            let (label, device, plan) =
+                (purpose.label(request.ask()), self.device.clone(), plan.clone());
+            Job::new(
+                label.clone(),
+                Work::Planned(Recipe { device, label: label.to_string(), plan }),
+            )
         });
         Ok(job.clone())
     }
 
-    fn stage(
+    /// The job for a text that it must compose itself.
+    fn deferred(
         &mut self,
-        request: &Request<'_>,
-        Chosen { text, entry, .. }: Chosen<'_>,
-    ) -> StagePlan {
-        let hash = request.shader.text_hash(text);
-        let module = self.modules.entry(hash).or_insert_with(|| {
-            Arc::new(Module { hash, shader: request.shader.clone(), text, parsed: OnceLock::new() })
-        });
-        let constants = request.constants(text);
-        StagePlan { module: module.clone(), entry: entry.name.clone(), constants }
+        original: &ShaderRef,
+        ask @ Ask { shader, state, key }: Ask<'_>,
+        purpose: Purpose,
+    ) -> Result<Arc<Job<Work>>, Error> {
+        require_composer(shader, key)?;
+        let is_stand_in = purpose != Purpose::Variant;
+        let served = key & !shader.features.mask(|feature| is_stand_in && feature.dynamic);
+        let demand = (original.id(), shader.contents.id, state.clone(), served, is_stand_in);
+        if let Some(job) = self.demanded.jobs.get(&demand) {
+            return Ok(job.clone());
+        }
+        let as_built = Ask { shader: original, ..ask };
+        as_built.check_overrides()?;
+        let entries = as_built.possible_entries();
+        let groups = self.fitting_groups(as_built, &entries, Needs::default(), purpose)?;
+        let (layout, label) =
+            (self.pipeline_layout(ask, &groups, &entries, purpose)?, purpose.label(ask));
+        let deferred = Deferred {
+            device: self.device.clone(),
+            made: self.demanded.made.clone(),
+            label: label.to_string(),
+            shader: shader.clone(),
+            state: state.clone(),
+            key,
+            is_stand_in,
+            groups,
+            layout,
+        };
+        let job = Job::new(label, Work::Deferred(Box::new(deferred)));
+        Ok(self.demanded.jobs.entry(demand).or_insert(job).clone())
+    }
+
+    fn pipeline_layout(
+        &mut self,
+        ask: Ask<'_>,
+        groups: &[GroupLayout],
+        entries: &[&EntryPoint],
+        purpose: Purpose,
+    ) -> Result<wgpu::PipelineLayout, Error> {
+        let (with_row, immediates) =
+            (purpose == Purpose::StandInWithRow, self.immediate_size(ask.shader, entries));
+        self.layouts.pipeline(&ask.subject(), groups, &ask.state.layouts, with_row, immediates)
     }
 
     /// The most that these entry points take in any variant that the device has room for, so that
@@ -271,4 +333,9 @@ impl Registry {
             .max()
             .unwrap_or(0)
     }
+}
+
+/// The request for a variant whose text the table holds.
+fn variant_of(ask: Ask<'_>) -> Result<Request<'_>, Error> {
+    Ok(ask.of(ask.shader.variant(ask.key).map_err(|cause| ask.shader.key_error(cause))?))
 }

@@ -65,7 +65,7 @@ fn declarations(shader: &ShaderRef) -> BTreeMap<&str, BTreeSet<&str>> {
 fn compare_layouts(fit: &Fit, old: &ShaderRef, new: &ShaderRef) -> Result<(), String> {
     let ceiling = fit.ceilings_of(old);
     let split = old.layout_mask() | new.layout_mask();
-    let keys = new.variants.keys.iter().filter(|&&key| new.features.fits(key, &ceiling));
+    let keys = new.checked()[0].keys.iter().filter(|&&key| new.features.fits(key, &ceiling));
     let classes = BTreeSet::from_iter(keys.map(|key| key & split));
     let per_entry = old.layout_per_entry || new.layout_per_entry;
     let names = new.entry_points().map(|entry| per_entry.then_some(&entry.name));

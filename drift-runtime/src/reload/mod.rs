@@ -80,6 +80,9 @@ fn compare(
         if shader.features.features != edited.features.features {
             return Err(format!("the features of shader `{name}` changed"));
         }
+        if shader.on_demand.is_some() != edited.on_demand.is_some() {
+            return Err(format!("`variants` of shader `{name}` changed"));
+        }
         let is_its =
             |family: &&Arc<Family>| family.shader.as_ref().is_ok_and(|s| s.index == shader.index);
         let states = Vec::from_iter(families.iter().filter(is_its).map(|family| &family.state));
@@ -94,8 +97,8 @@ fn compare(
 /// The program of each key before and after, less the pairs that reflect as an earlier one does.
 /// Comparing only what the shader has as a whole would miss a change to some of its variants.
 fn program_pairs(old: &ShaderRef, new: &ShaderRef) -> Vec<[Program; 2]> {
-    let lists = [(&old.variants, &new.variants), (&old.stand_ins, &new.stand_ins)];
-    let pairs = lists.into_iter().flat_map(|(before, after)| {
+    let lists = old.checked().into_iter().zip(new.checked());
+    let pairs = lists.flat_map(|(before, after)| {
         before.iter().filter_map(|(key, program)| Some([program, after.get(key)?]))
     });
     let mut seen = HashSet::new();

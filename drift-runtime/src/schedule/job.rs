@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub(crate) trait Task {
     type Output;
 
-    /// Makes the value, and the check that says whether it is good.
-    fn run(self) -> (Self::Output, Check);
+    /// Makes the value and the check that says whether it is good, or says why there is no value.
+    fn run(self) -> Result<(Self::Output, Check), String>;
 }
 
 /// Resolves to what is wrong with a value. Only in a browser is it not ready at once.

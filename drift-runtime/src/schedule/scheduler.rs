@@ -317,11 +317,9 @@ impl<T: Task> Scheduler<T> {
             tally.total_time += time;
             tally.longest_time = tally.longest_time.max(time);
         }
-        match outcome {
+        match outcome.map_err(describe).flatten() {
             Ok((value, check)) => self.settle(&job, Some(value), check),
-            Err(panic) => {
-                self.settle(&job, None, Box::pin(std::future::ready(Err(describe(panic)))))
-            }
+            Err(cause) => self.settle(&job, None, Box::pin(std::future::ready(Err(cause)))),
         }
     }
 

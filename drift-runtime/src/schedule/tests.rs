@@ -17,8 +17,8 @@ struct Work(Box<dyn FnOnce() -> Check + Send>);
 impl Task for Work {
     type Output = std::thread::ThreadId;
 
-    fn run(self) -> (Self::Output, Check) {
-        (std::thread::current().id(), (self.0)())
+    fn run(self) -> Result<(Self::Output, Check), String> {
+        Ok((std::thread::current().id(), (self.0)()))
     }
 }
 

@@ -37,6 +37,13 @@ impl<T: Task + 'static> Workers<T> {
         Self { scheduler: scheduler.clone(), threads: Vec::new() }
     }
 
+    /// Whether there are any, and the calling thread is not one of them.
+    pub fn are_others(&self) -> bool {
+        let current = std::thread::current().id();
+        !self.threads.is_empty()
+            && self.threads.iter().all(|thread| thread.thread().id() != current)
+    }
+
     pub fn count(&self) -> usize {
         self.threads.len()
     }

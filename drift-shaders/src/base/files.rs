@@ -101,6 +101,12 @@ pub(crate) fn write_all(files: &[(&Path, &[u8])]) -> Result<(), Error> {
     Ok(())
 }
 
+/// Writes a file whole or not at all, unless there is one at `path`.
+pub(crate) fn write_new(path: &Path, contents: &[u8]) -> Result<(), Error> {
+    let written = stage(path, contents).and_then(|file| Ok(file.persist_noclobber(path)?));
+    written.map(drop).map_err(|cause| Error::io("write", path, cause))
+}
+
 /// Whether a file of this name was staged by [`write_all`].
 pub(crate) fn is_staged(name: &std::ffi::OsStr) -> bool {
     name.to_str()

@@ -24,3 +24,9 @@ pub(crate) const LIBRARY_DEPTH: usize = 32;
 /// the pages that are touched take memory.
 pub(crate) const STACK_BYTES: usize =
     if cfg!(target_pointer_width = "64") { 256 << 20 } else { 64 << 20 };
+/// Keys that the build chooses to check of an on-demand shader.
+pub(crate) const CHECKED_KEYS: usize = 4_096;
+/// Combinations of `strength` feature values of an on-demand shader.
+pub(crate) const COMBINATIONS: u64 = 20_000_000;
+/// The highest that `strength` may be set.
+pub(crate) const STRENGTH: u32 = 6;

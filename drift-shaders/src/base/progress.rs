@@ -28,4 +28,26 @@ impl Progress {
         });
         results.collect()
     }
+
+    /// The same for long parts, which start in their order, one on each thread.
+    pub fn map_in_turn<T: Sync, U: Send>(
+        &self,
+        step: &str,
+        parts: &[T],
+        work: impl Fn(&T) -> U + Sync,
+    ) -> Vec<U> {
+        let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let take_one = || {
+            let at = next.fetch_add(1, Ordering::Relaxed);
+            let result = work(parts.get(at)?);
+            if let Some(listener) = &self.0 {
+                listener(step, done.fetch_add(1, Ordering::Relaxed) + 1, parts.len());
+            }
+            Some((at, result))
+        };
+        let by_thread = rayon::broadcast(|_| Vec::from_iter(std::iter::from_fn(take_one)));
+        let mut results = Vec::from_iter(by_thread.into_iter().flatten());
+        results.sort_by_key(|(at, _)| *at);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
 }

@@ -110,7 +110,8 @@ impl ShaderChecks<'_> {
                 other => has_pair |= other.is_some(),
             }
         }
-        has_pair
+        // Two keys of a sample may differ in it alone where it does nothing, and others where it does.
+        has_pair && !job.plan.is_on_demand()
             || job.composers.iter().all(|composer| composer.features_read() & feature.mask() == 0)
     }
 }

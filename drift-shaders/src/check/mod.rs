@@ -9,6 +9,7 @@ mod lints;
 mod module;
 mod operators;
 mod overrides;
+mod probe;
 mod reflect;
 mod shader;
 mod shared;
@@ -23,5 +24,6 @@ mod wording;
 
 pub(crate) use ledger::{Ledgers, StoredLedgers};
 pub(crate) use lints::unused_by_every_shader;
+pub(crate) use probe::Prober;
 pub(crate) use shader::{PackedShader, ShaderChecks};
 pub(crate) use verdicts::Verdicts;

@@ -104,10 +104,10 @@ impl Build {
     }
 
     pub(crate) fn read(&self, watched: &mut Watched) -> Result<Inputs, Error> {
-        Inputs::read(&self.manifest_path(), self.caller, &self.records, watched)
+        Inputs::read(&self.manifest_path(), None, self.caller, &self.records, watched)
     }
 
-    pub(super) fn session(&self) -> Result<Session, Error> {
+    pub(crate) fn session(&self) -> Result<Session, Error> {
         let Self { cache_dir, threads, progress, .. } = self;
         Session::start(self.manifest_path(), cache_dir.clone(), *threads, progress.clone())
     }

@@ -4,8 +4,10 @@ mod builder;
 mod cache;
 mod compile;
 mod generate;
+mod judge;
 mod script;
 mod session;
+mod stages;
 pub mod tool;
 #[cfg(feature = "watch")]
 mod watch;
@@ -13,5 +15,7 @@ mod watch;
 mod watched_folders;
 
 pub use builder::{Build, Output};
+pub(crate) use compile::check_one;
+pub(crate) use judge::Judge;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;

@@ -8,7 +8,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::path::PathBuf;
 
 /// Dropping it ends its threads, and a process then holds nothing of its builds.
-pub(super) struct Session {
+pub(crate) struct Session {
     /// Their stacks are deep enough for any input within the limits.
     threads: ThreadPool,
     manifest: PathBuf,
@@ -37,7 +37,7 @@ impl Session {
         self.threads.install(work)
     }
 
-    pub fn cache(&self) -> Cache {
+    pub(super) fn cache(&self) -> Cache {
         Cache::open(self.cache_dir.as_deref(), &self.manifest)
     }
 

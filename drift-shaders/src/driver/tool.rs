@@ -5,10 +5,9 @@ use super::compile::run;
 use crate::base::{Error, files, unwind};
 use crate::input::manifest::{self, PlacedSwitches};
 use crate::input::{Project, Watched};
-use crate::pack::with_stand_in_group;
-use crate::variants::Job;
+use crate::variants::{Job, Scope};
 use drift_compose::base::{Fault, Span};
-use drift_compose::front::{Choice, DeclarationKind, Guarded};
+use drift_compose::front::{Choice, DeclarationKind, Guarded, with_stand_in_group};
 use drift_compose::link::{ComposedShader, LinkedDecl};
 use drift_types::reflect::Stage;
 use drift_types::table::Key;
@@ -43,6 +42,11 @@ pub fn write_file(path: &std::path::Path, text: &str) -> Result<(), Error> {
 /// As `canonicalize`, but in a form that cargo accepts on Windows too.
 pub fn real_path(path: &std::path::Path) -> std::io::Result<std::path::PathBuf> {
     manifest::real_path(path)
+}
+
+/// Whether there is a `.wgsl` or a `.wesl` file under `dir`.
+pub fn has_modules(dir: &std::path::Path) -> bool {
+    crate::input::walk(dir, |_| false).any(|entry| entry.file_type().is_file())
 }
 
 /// One text of one shader.
@@ -80,7 +84,7 @@ impl Expand {
             let wanted = if self.stand_in { set.stand_in_key(key) } else { set.variant_key(key) };
             let is_wanted = |choice: Choice| (choice.key, choice.is_stand_in) == (wanted, self.stand_in);
             // The stand-in's group follows the last that any variant uses.
-            let shaders = [(index, (!self.stand_in).then_some(key))];
+            let shaders = [(index, if self.stand_in { Scope::With(key) } else { Scope::Only(key) })];
             let (mut expanded, _) = run(&project, &shaders, &session.cache().ledgers(), &session.progress, |jobs, packed| {
                 let composed = jobs.last().and_then(|job| job.composed.iter().find(|c| is_wanted(c.choice)));
                 let composed = composed.ok_or_else(|| {

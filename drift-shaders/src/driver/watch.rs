@@ -62,7 +62,9 @@ impl Build {
 /// A path with no extension may be a folder that came or went.
 fn may_matter(event: &notify::Event) -> bool {
     let is_input = |path: &PathBuf| {
-        is_module_file(path) || path.is_dir() || path.extension().is_none_or(|e| e == "toml")
+        is_module_file(path)
+            || path.is_dir()
+            || path.extension().is_none_or(|e| e == "toml" || e == "usage")
     };
     !matches!(event.kind, EventKind::Access(_))
         && (event.need_rescan() || event.paths.iter().any(is_input))

@@ -133,7 +133,7 @@ fn own_members<'a>(table: &'a Table, shader: &Shader, index: u32) -> Members<'a>
     // The smallest form of each layout is the union over the variants that no device leaves out.
     let split = shader.split_mask(index);
     let may_step_down = shader.features.mask(|feature| feature.optional) & !split;
-    let kept = shader.variants.iter().filter(|(key, _)| key & may_step_down == 0);
+    let kept = shader.checked()[0].iter().filter(|(key, _)| key & may_step_down == 0);
     let interfaces = kept.flat_map(|(key, program)| {
         program.texts().map(move |text| (key & split, shader.texts[text as usize]))
     });
@@ -147,10 +147,20 @@ fn own_members<'a>(table: &'a Table, shader: &Shader, index: u32) -> Members<'a>
             layouts.entry((class, own)).or_default().extend(slots);
         }
     }
+    let mut constant_slots = layouts.into_values().reduce(|a, b| &a & &b).unwrap_or_default();
+    if let Some(demand) = &shader.on_demand {
+        if !shader.layout_per_entry {
+            let used = demand.uses.iter().flat_map(|entry| in_group(&entry.bindings));
+            constant_slots.extend(used.map(|binding| binding.binding));
+        }
+        for binding in demand.conditions.iter().flat_map(|(at, _)| in_group(&[*at])) {
+            constant_slots.remove(&binding.binding);
+        }
+    }
     Members {
         index,
         bindings: shader.entries.iter().flat_map(|entry| in_group(&entry.bindings)).collect(),
-        constant_slots: layouts.into_values().reduce(|a, b| &a & &b).unwrap_or_default(),
+        constant_slots,
     }
 }
 

@@ -10,4 +10,4 @@ mod walk;
 pub(crate) use project::{Inputs, Project, Watched};
 #[cfg(feature = "watch")]
 pub(crate) use walk::folders_under;
-pub(crate) use walk::is_module_file;
+pub(crate) use walk::{is_module_file, walk};

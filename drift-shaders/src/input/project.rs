@@ -5,7 +5,7 @@ use super::discover::{Files, Found};
 use super::manifest::{Caller, Manifest, Placed, RootSpec, ShaderSpec, SourceTree};
 use super::records::Records;
 use crate::base::{Error, Source, Sources};
-use drift_compose::base::{Digest, Fault, FileId, digest};
+use drift_compose::base::{Digest, Fault, FileId, Name, digest};
 use drift_compose::front::{Module, ModuleFile, PackageId, generated_module};
 use drift_compose::link::{Modules, Session};
 use drift_types::table::FeatureSet;
@@ -34,14 +34,16 @@ pub(crate) struct Watched {
 
 impl Inputs {
     /// Reads the files. `watched` is filled as far as they are known, even after an error.
+    /// A `draft` is taken for the text of the manifest.
     pub fn read(
         path: &Path,
+        draft: Option<&str>,
         caller: Caller,
         records: &Records,
         watched: &mut Watched,
     ) -> Result<Self, Error> {
         let mut sources = Sources::default();
-        let read = Manifest::load(path, caller, &mut sources).and_then(|manifest| {
+        let read = Manifest::load(path, draft, caller, &mut sources).and_then(|manifest| {
             let files = Files::read(&manifest, !records.is_empty(), &mut sources);
             watched.folders.extend(manifest.folders().cloned());
             watched.files.extend(manifest.cargo_files.iter().cloned());
@@ -160,6 +162,11 @@ impl Project {
     /// Whether a file is the manifest's own, rather than a library's.
     pub fn owns(&self, file: FileId) -> bool {
         self.files.found.iter().any(|found| found.place.file == file && found.tree == 0)
+    }
+
+    /// The WESL packages that have a name.
+    pub fn packages(&self) -> impl Iterator<Item = (&Name, &PackageId)> {
+        self.files.packages.iter()
     }
 
     pub fn modules(&self) -> &Modules {

@@ -27,7 +27,7 @@ pub(super) fn canonical(path: &Path) -> PathBuf {
 
 /// The folders and module files under `folder`, by name. Broken links, loops and folders that
 /// cannot be read are passed over, since no variant can reach into them.
-pub(super) fn walk(
+pub(crate) fn walk(
     folder: &Path,
     is_excluded: impl Fn(&Path) -> bool,
 ) -> impl Iterator<Item = DirEntry> {

@@ -88,6 +88,7 @@ impl Packer<'_> {
                 spec.split.iter().filter(|(group, _)| *group == index).map(|(_, name)| name);
             groups.push(match named.iter().find(|(_, group)| group.index == index) {
                 Some((at, _)) => Group::Named(*at),
+                None if spec.is_on_demand => Group::Own { split: Vec::new() },
                 None => Group::Own { split: contest.split(index, &Vec::from_iter(stated)) },
             });
         }

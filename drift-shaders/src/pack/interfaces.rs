@@ -4,14 +4,14 @@ use super::bindings::{collision, misfiltered};
 use super::packer::Packer;
 use crate::input::manifest::ShaderSpec;
 use crate::variants::Job;
-use drift_compose::base::{ComposedId, Digest, Fault, LinkedId};
+use drift_compose::base::{ComposedId, Digest, Fault, LinkedId, Span};
 use drift_compose::front::DeclarationKind;
 use drift_compose::link::{ComposedShader, LinkedDecl, reach};
 use drift_compose::reflect::Reflection;
 use drift_types::table::{Entry, Interface, NamedGroup};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -27,12 +27,14 @@ pub(super) struct Interfaces<'a> {
     /// What an entry point requires depends on the directives too.
     by_entry_point: FxHashMap<(LinkedId, Digest), Indexed>,
     by_variable: FxHashMap<LinkedId, Option<Result<u32, Fault>>>,
+    /// For each binding, the names of the variables that are it.
+    pub sites: BTreeMap<u32, BTreeSet<Span>>,
 }
 
 impl<'a> Interfaces<'a> {
     pub fn new(job: &'a Job<'a>, spec: &'a ShaderSpec, named: &'a [(u32, NamedGroup)]) -> Self {
-        let (interfaces, entries, by_text, by_entry_point, by_variable) = Default::default();
-        Self { job, spec, named, interfaces, entries, by_text, by_entry_point, by_variable }
+        let (interfaces, entries, by_text, by_entry_point, by_variable, sites) = Default::default();
+        Self { job, spec, named, interfaces, entries, by_text, by_entry_point, by_variable, sites }
     }
 
     pub fn into_lists(self) -> (Vec<Interface>, Vec<Entry>) {
@@ -87,6 +89,7 @@ impl<'a> Interfaces<'a> {
                 None => {}
                 Some(Err(fault)) => faults.push(fault),
                 Some(Ok(index)) => {
+                    self.sites.entry(index).or_default().insert(variable.name_span());
                     let Some((binding, _)) = packer.pools.bindings.get_index(index as usize) else {
                         continue;
                     };

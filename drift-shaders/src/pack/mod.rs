@@ -3,11 +3,13 @@
 mod bindings;
 mod groups;
 mod interfaces;
+mod on_demand;
 mod packer;
 mod shaders;
+mod sources;
 mod split;
 mod texts;
 
 pub(crate) use packer::Packer;
 pub(crate) use shaders::Packed;
-pub(crate) use texts::{ItemSource, with_stand_in_group};
+pub(crate) use texts::ItemSource;

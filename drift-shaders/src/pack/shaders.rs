@@ -1,21 +1,24 @@
 //! Packs the groups and shaders of a build, one after another.
 
 use super::interfaces::Interfaces;
+use super::on_demand::DemandedLayouts;
 use super::packer::Packer;
+use super::sources::{StoredFiles, constants};
 use super::texts::{ItemSource, Texts};
 use crate::check::{PackedShader, unused_by_every_shader};
 use crate::input::manifest::ShaderSpec;
 use crate::variants::{Job, Subject};
-use drift_compose::base::Fault;
+use drift_compose::base::{Fault, Span};
 use drift_compose::link::ComposedShader;
 use drift_compose::reflect::StructLayout;
-use drift_types::table::{NamedGroup, Program, Programs, Shader, Table};
+use drift_types::table::{Key, NamedGroup, OnDemand, Program, Programs, Shader, Table};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A table, and what else the later stages want to know of it.
 pub(crate) struct Packed {
     pub table: Table,
     pub structs: Vec<StructLayout>,
-    /// For each shader, where each of its items is from.
+    /// For each shader, where each of its items is from, and then those of texts that it does not hold.
     pub origins: Vec<Vec<ItemSource>>,
 }
 
@@ -23,14 +26,15 @@ impl Packer<'_> {
     /// Packs `jobs`, in which groups come before shaders. Texts that have failed are left out, so
     /// that the faults of the others are still found. The table is of use only with no errors.
     pub fn pack(mut self, jobs: &[Job<'_>]) -> Packed {
-        let mut origins = Vec::new();
+        let (mut origins, files) = (Vec::new(), StoredFiles::new(self.project, jobs));
+        self.table.sources = files.sources(self.project);
         for (index, job) in jobs.iter().enumerate() {
             match job.plan.subject {
                 Subject::Group(spec) => {
                     let group = self.named_group(index, job, spec);
                     self.table.groups.extend(group);
                 }
-                Subject::Shader(spec) => origins.push(self.shader(index, job, spec)),
+                Subject::Shader(spec) => origins.push(self.shader(index, (job, spec), &files)),
             }
         }
         self.report.warnings.extend(unused_by_every_shader(&self.project.manifest));
@@ -39,7 +43,12 @@ impl Packer<'_> {
         Packed { table: self.table, structs: self.pools.structs.into_iter().collect(), origins }
     }
 
-    fn shader(&mut self, index: usize, job: &Job<'_>, spec: &ShaderSpec) -> Vec<ItemSource> {
+    fn shader(
+        &mut self,
+        index: usize,
+        (job, spec): (&Job<'_>, &ShaderSpec),
+        files: &StoredFiles,
+    ) -> Vec<ItemSource> {
         let named = self.listed_groups(spec);
         let (mut texts, mut interfaces) = (Texts::default(), Interfaces::new(job, spec, &named));
         let mut programs = Vec::new();
@@ -75,6 +84,7 @@ impl Packer<'_> {
             texts: texts.interfaces(),
             ..Shader::default()
         };
+        let sites = std::mem::take(&mut interfaces.sites);
         (shader.interfaces, shader.entries) = interfaces.into_lists();
         for (composed, program) in &programs {
             let Programs { keys, texts, vertex_texts } = match composed.choice.is_stand_in {
@@ -88,10 +98,43 @@ impl Packer<'_> {
 
         let mut packed = PackedShader { index, job, spec, shader, programs };
         self.lay_out(&mut packed, &named);
+        if job.plan.is_on_demand() {
+            self.put_on_demand(&mut packed, &sites, files);
+        }
         self.checks().check(&packed);
-        let origins = texts.store(&mut packed.shader, &mut self.pools.declarations);
+        if let Some(sample) = &job.plan.sample {
+            self.report.warnings.extend(sample.warnings.iter().cloned());
+            keep_only(&mut packed.shader, &sample.prebuilt);
+        }
+        let trees = &self.project.manifest.trees;
+        let is_records = |module: &str| trees.iter().any(|tree| tree.records_module == module);
+        let origins = texts.store(&mut packed.shader, &mut self.pools.declarations, is_records);
         self.table.shaders.push(packed.shader);
         origins
+    }
+
+    /// Gives a shader what it needs to serve the keys that were not checked.
+    fn put_on_demand(
+        &self,
+        PackedShader { job, spec, shader, .. }: &mut PackedShader<'_>,
+        sites: &BTreeMap<u32, BTreeSet<Span>>,
+        files: &StoredFiles,
+    ) {
+        let (project, table) = (self.project, &self.table);
+        let layouts = DemandedLayouts { project, table, job, spec, shader, sites };
+        let (uses, (conditions, groups)) = (layouts.uses(), layouts.conditions());
+        shader.groups = groups;
+        shader.on_demand =
+            job.plan.sample.as_ref().zip(job.plan.generated).map(|(sample, generated)| OnDemand {
+                roots: files.roots(job),
+                generated: files.index(generated),
+                constants: constants(project, job),
+                checked: shader.variants.clone(),
+                checked_stand_ins: shader.stand_ins.clone(),
+                uses,
+                conditions,
+                coverage: sample.coverage.clone(),
+            });
     }
 
     /// The named groups that a shader lists, each with its index in the table.
@@ -115,4 +158,19 @@ impl Packer<'_> {
         }
         listed
     }
+}
+
+/// Drops all variants but those of `keys`, and the stand-ins that serve none of those.
+fn keep_only(shader: &mut Shader, keys: &[Key]) {
+    let only = |all: &Programs, wanted: BTreeSet<Key>| {
+        let kept = Vec::from_iter(all.iter().filter(|(key, _)| wanted.contains(key)));
+        Programs {
+            keys: kept.iter().map(|(key, _)| *key).collect(),
+            texts: kept.iter().map(|(_, program)| program.text).collect(),
+            vertex_texts: kept.iter().filter_map(|(_, program)| program.vertex_text).collect(),
+        }
+    };
+    let of_stand_ins = keys.iter().map(|&key| shader.features.stand_in_key(key));
+    shader.stand_ins = only(&shader.stand_ins, of_stand_ins.collect());
+    shader.variants = only(&shader.variants, keys.iter().copied().collect());
 }

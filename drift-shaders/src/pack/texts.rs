@@ -1,13 +1,13 @@
 //! Stores a shader's texts as a grid: for each top-level item, which of its forms each text has.
 
 use drift_compose::base::{ComposedId, LinkedId};
-use drift_compose::front::{DeclarationKind, STAND_IN_PLACEHOLDER};
+use drift_compose::front::{DeclarationKind, with_stand_in_group};
 use drift_compose::link::{ComposedShader, Directives, Order};
 use drift_types::table::{Item, Shader};
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 /// Where an item is declared, for snapshots.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -28,6 +28,16 @@ enum Position<'a> {
     Declaration(Order, &'a str),
 }
 
+impl Position<'_> {
+    fn source(self, name: &str) -> ItemSource {
+        let (module, place) = match self {
+            Self::Declaration(order, module) => (module, order.place),
+            Self::Directive(_) => ("", 0),
+        };
+        ItemSource { module: module.into(), name: name.into(), place }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Texts<'a> {
     strings: IndexSet<&'a str, FxBuildHasher>,
@@ -38,17 +48,6 @@ pub(super) struct Texts<'a> {
     /// For the strings of each distinct text: their items, and its interface.
     texts: IndexMap<Vec<u32>, (Vec<u32>, u32), FxBuildHasher>,
     by_composed: FxHashMap<ComposedId, u32>,
-}
-
-/// Puts the stand-in's uniform in its group.
-pub(crate) fn with_stand_in_group(wgsl: &str, group: Option<u32>) -> Cow<'_, str> {
-    let uniform = |group| format!("@group({group}) @binding(0) var<uniform>");
-    match group {
-        Some(group) if wgsl.contains("stand_in_bits") => {
-            wgsl.replace(&uniform(STAND_IN_PLACEHOLDER), &uniform(group)).into()
-        }
-        _ => wgsl.into(),
-    }
 }
 
 impl<'a> Texts<'a> {
@@ -90,15 +89,25 @@ impl<'a> Texts<'a> {
 
     /// Fills the shader's items and columns. The forms of an item lie side by side in
     /// `declarations`, where they compress best.
+    ///
+    /// Of a text that no key of the shader has, only the constants of modules that hold records are
+    /// stored, for a reload to compare.
     pub fn store(
         self,
         shader: &mut Shader,
         declarations: &mut IndexSet<String>,
+        is_records: impl Fn(&str) -> bool,
     ) -> Vec<ItemSource> {
         let mut cells = vec![Vec::new(); self.items.len()];
-        for (text, (strings, (items, _))) in self.texts.iter().enumerate() {
+        let programs = shader.variants.iter().chain(shader.stand_ins.iter());
+        let held = FxHashSet::from_iter(programs.flat_map(|(_, program)| program.texts()));
+        let mut others = BTreeMap::new();
+        for (text, (strings, (items, _))) in (0..).zip(&self.texts) {
             for (&item, &string) in items.iter().zip(strings) {
-                cells[item as usize].push((text as u32, string));
+                match held.contains(&text) || shader.on_demand.is_none() {
+                    true => cells[item as usize].push((text, string)),
+                    false => drop(others.insert(item as usize, string as usize)),
+                }
             }
         }
         let mut items: Vec<_> =
@@ -119,11 +128,17 @@ impl<'a> Texts<'a> {
             });
             let forms = forms.collect();
             shader.items.push(Item { column: columns.insert_full(column).0 as u32, forms });
-            let (module, place) = match *position {
-                Position::Declaration(order, module) => (module, order.place),
-                Position::Directive(_) => ("", 0),
+            origins.push(position.source(name));
+        }
+        for (item, string) in others {
+            let source = self.items.get_index(item).map(|(position, name)| position.source(name));
+            let is_constant = |s: &ItemSource| {
+                is_records(&s.module) && self.strings[string].starts_with("const ")
             };
-            origins.push(ItemSource { module: module.into(), name: name.to_string(), place });
+            declarations.extend(
+                source.as_ref().filter(|s| is_constant(s)).map(|_| self.strings[string].into()),
+            );
+            origins.extend(source);
         }
         shader.columns = columns.into_iter().collect();
         origins

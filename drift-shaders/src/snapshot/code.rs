@@ -73,7 +73,9 @@ struct Declared<'a> {
 pub(super) fn modules(table: &Table, origins: &[Vec<ItemSource>]) -> Vec<(String, String)> {
     let mut populations = Vec::new();
     let mut modules = BTreeMap::<&str, BTreeMap<&str, Declared<'_>>>::new();
-    for (shader, origins) in table.shaders.iter().zip(origins) {
+    for (shader, origins) in
+        table.shaders.iter().zip(origins).filter(|(s, _)| s.on_demand.is_none())
+    {
         let first = populations.len();
         populations.extend(Population::of(shader));
         for (item, origin) in shader.items.iter().zip(origins) {

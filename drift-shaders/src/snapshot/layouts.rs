@@ -8,7 +8,7 @@ use drift_types::table::{Entry, FeatureSet, Group, NamedGroup, Shader, Table};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-fn features(set: &FeatureSet, page: &mut String) {
+pub(super) fn features(set: &FeatureSet, page: &mut String) {
     for feature in &set.features {
         let values: Vec<_> =
             (0..feature.values.count()).map(|at| feature.values.label(at)).collect();
@@ -27,7 +27,7 @@ fn features(set: &FeatureSet, page: &mut String) {
     }
 }
 
-fn binding(binding: &Binding, page: &mut String) {
+pub(super) fn binding(binding: &Binding, page: &mut String) {
     let Binding { binding: slot, name, wgsl_type, resource, count, stated_visibility, .. } =
         binding;
     _ = writeln!(page, "  @binding({slot}) {name}: {wgsl_type}\n    {resource:?}");

@@ -3,9 +3,11 @@
 mod code;
 mod layouts;
 mod merge;
+mod on_demand;
 
 use crate::base::Error;
 use crate::driver::{Build, Output};
+use drift_compose::demand::TableComposer;
 use drift_types::table::Table;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -101,7 +103,9 @@ pub fn assert(
 /// Whether [`render`] gives such names. Other tests may keep their snapshots in the same folder.
 fn is_ours(name: &str) -> bool {
     ["directives", "records"].contains(&name)
-        || ["group-", "module-", "pinned-", "shader-"].iter().any(|kind| name.starts_with(kind))
+        || ["group-", "module-", "pinned-", "shader-", "source-"]
+            .iter()
+            .any(|kind| name.starts_with(kind))
 }
 
 fn folder(crate_dir: &Path, manifest: &Path) -> PathBuf {
@@ -122,9 +126,15 @@ pub fn render(output: &Output, pinned: &[(&str, &str)]) -> Result<BTreeMap<Strin
     let table =
         Table::from_bytes(output.table_bytes()).map_err(|error| Error::plain(error.to_string()))?;
     let mut pages = code::modules(&table, &output.0.origins);
-    pages.extend(
-        table.shaders.iter().map(|s| (format!("shader-{}", s.name), layouts::shader(&table, s))),
-    );
+    let composer = TableComposer::new(&table.sources);
+    pages.extend(on_demand::sources(&table));
+    pages.extend(table.shaders.iter().map(|shader| {
+        let page = match &shader.on_demand {
+            Some(demand) => on_demand::shader(&table, shader, demand, &composer),
+            None => layouts::shader(&table, shader),
+        };
+        (format!("shader-{}", shader.name), page)
+    }));
     pages.extend(
         table.groups.iter().map(|g| (format!("group-{}", g.name), layouts::group(&table, g))),
     );
@@ -135,8 +145,12 @@ pub fn render(output: &Output, pinned: &[(&str, &str)]) -> Result<BTreeMap<Strin
         };
         let shader = table.shader(name).ok_or_else(|| refuse(&"there is no such shader"))?;
         let key = shader.features.parse(key).map_err(|error| refuse(&error))?;
-        let texts = shader.variant(key).map_err(|error| refuse(&error))?.texts();
-        let texts: Vec<_> = texts.map(|text| table.wgsl(shader, text)).collect();
+        let texts = if shader.must_compose(key) {
+            on_demand::pinned(&table, shader, key, &composer).map_err(|cause| refuse(&cause))?
+        } else {
+            let texts = shader.variant(key).map_err(|error| refuse(&error))?.texts();
+            texts.map(|text| table.wgsl(shader, text)).collect()
+        };
         let name = format!("pinned-{name}-{}", shader.features.describe(key));
         pages.push((name, texts.join("\n// The other stages, in a module of their own:\n\n")));
     }

@@ -4,18 +4,16 @@ use super::count::Counter;
 use crate::base::limits;
 use crate::input::manifest::Placed;
 use drift_compose::base::Fault;
-use drift_compose::front::Switches;
-use drift_types::table::{Comparison, Condition, FeatureSet, Key, Rule};
+use drift_types::table::{Comparison, Condition, FeatureSet, Key, Rule, Solver, Unsolved};
 
 /// The key of every variant, ascending. Override features are zero in each: a variant exists if
 /// the rules allow it with some value of them.
 pub(crate) fn enumerate(
-    switches: &Switches,
+    set: &FeatureSet,
     shader: &Placed<String>,
     max_variants: u64,
 ) -> Result<Vec<Key>, Fault> {
     let name = &shader.value;
-    let set = &switches.set;
     let mut counter = Counter::new(&set.features, set.rules.iter(), |f| !f.is_override);
     let too_tangled = || {
         let what = format!("the rules of `{name}` are too tangled to count against `max_variants`");
@@ -29,7 +27,8 @@ pub(crate) fn enumerate(
                 format!("`{name}` has {count} variants, and `max_variants` is {max_variants}");
             Err(Fault::at(shader.span, message).help(
                 "add rules for the combinations that are never used, give some features \
-                 `mode = \"override\"`, or raise `max_variants`",
+                 `mode = \"override\"`, raise `max_variants`, or have each \
+                 composed when it is first drawn, with `variants = \"on-demand\"`",
             ))
         }
         _ => counter.keys().ok_or_else(too_tangled),
@@ -39,13 +38,13 @@ pub(crate) fn enumerate(
 /// For each rule, whether it forbids a combination that the others allow. Where that is too
 /// costly to learn, a rule gets the benefit of the doubt.
 pub(crate) fn rules_that_matter(set: &FeatureSet) -> Vec<bool> {
-    const MOST_RULES: usize = 128;
-    let count_without = |left_out: Option<usize>| {
-        let rules = set.rules.iter().enumerate().filter(|(index, _)| Some(*index) != left_out);
-        Counter::new(&set.features, rules.map(|(_, rule)| rule), |_| true).count()
+    let matters = |(index, rule): (usize, &Rule)| {
+        let others = set.rules.iter().enumerate().filter(|(other, _)| *other != index);
+        let broken = [&rule.condition[..], &[Condition::Not]].concat();
+        let solver = Solver::new(&set.features).and(others.map(|(_, other)| &other.condition[..]));
+        solver.and([&broken[..]]).any(0, 0) != Err(Unsolved::Impossible)
     };
-    let all = (set.rules.len() <= MOST_RULES).then(|| count_without(None)).flatten();
-    (0..set.rules.len()).map(|rule| all.is_none() || count_without(Some(rule)) != all).collect()
+    set.rules.iter().enumerate().map(matters).collect()
 }
 
 /// Whether the rules allow some key that agrees with `key` in the bits of `mask`. Where that is too

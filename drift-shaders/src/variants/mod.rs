@@ -1,15 +1,23 @@
 //! The combinations of features that a shader's rules allow: counted, listed, composed and described.
 
 mod count;
+mod guards;
 mod list;
 #[cfg(feature = "naga-oil")]
 mod naga_oil;
 mod plan;
+mod prebuilt;
 mod region;
 mod report;
+mod sample;
+mod sampled_report;
 
-pub(crate) use list::{allows_any, rules_that_matter};
-pub(crate) use plan::{Composed, Job, Plan, Subject};
+pub(crate) use guards::Guards;
+pub(crate) use list::{allows_any, enumerate, rules_that_matter};
+pub(crate) use plan::{Composed, Job, Plan, Scope, Subject};
+pub(crate) use region::Region;
 #[cfg(feature = "snapshot")]
 pub(crate) use region::Space;
 pub(crate) use report::{Report, Severity};
+pub(crate) use sample::Sampler;
+pub(crate) use sampled_report::unreachable_code;

@@ -121,7 +121,14 @@ impl std::fmt::Display for Region<'_> {
     }
 }
 
-impl Region<'_> {
+impl<'a> Region<'a> {
+    /// The keys that any of `terms` has.
+    pub fn of(features: &'a [Feature], terms: Vec<drift_compose::demand::Term>) -> Self {
+        let mut terms = Vec::from_iter(terms.into_iter().map(|term| term.0));
+        terms.iter_mut().for_each(|term| term.sort_by_key(|(_, values)| values[..] == [0]));
+        Self { features, terms }
+    }
+
     /// Whether it needs no feature to tell.
     pub fn is_everywhere(&self) -> bool {
         self.terms.iter().any(Vec::is_empty)

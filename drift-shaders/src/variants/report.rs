@@ -2,9 +2,11 @@
 
 use super::plan::{Job, Subject};
 use super::region::Space;
+use super::sampled_report::{self, Shrink};
 use crate::input::Project;
 use drift_compose::base::{Fault, FaultKind, FileId, Span};
 use drift_compose::front::Declaration;
+use drift_types::table::Key;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -87,16 +89,32 @@ impl Findings {
         }
     }
 
+    /// Each fault of the only job, whose variants have `keys`, with those that have it.
+    pub fn into_keys(self, keys: &[Key]) -> Vec<(Fault, Vec<Key>)> {
+        let with_keys = |Finding { fault, found_in, .. }| match found_in.get(&0) {
+            Some(found) => (fault, found.ones().map(|at| keys[at]).collect()),
+            None => (fault, keys.to_vec()),
+        };
+        self.0.into_values().flat_map(BTreeMap::into_values).map(with_keys).collect()
+    }
+
     /// Each fault, with notes on the variants that have it.
-    pub fn explain(self, severity: Severity, jobs: &[Job<'_>], project: &Project) -> Vec<Fault> {
+    pub fn explain(
+        self,
+        severity: Severity,
+        jobs: &[Job<'_>],
+        project: &Project,
+        shrink: Option<&Shrink<'_>>,
+    ) -> Vec<Fault> {
         let (mut conditions, mut chains) = (FxHashMap::default(), FxHashMap::default());
         let explain = |Finding { mut fault, found_in, mut unsure_in }| {
             let mut rule = None;
             for (&job, found) in &found_in {
                 let unsure = unsure_in.remove(&job).unwrap_or_default();
                 let known = conditions.entry((job, found.clone(), unsure.clone()));
-                let (note, way_out) =
-                    known.or_insert_with(|| condition(severity, &jobs[job], found, &unsure));
+                let (note, way_out) = known.or_insert_with(|| {
+                    condition(severity, (&jobs[job], &fault), [found, &unsure], shrink)
+                });
                 fault.notes.extend(note.clone());
                 rule =
                     way_out.clone().filter(|_| found_in.len() == 1 && severity == Severity::Error);
@@ -131,9 +149,9 @@ impl Findings {
 /// described only if no variant is there.
 fn condition(
     severity: Severity,
-    job: &Job<'_>,
-    found: &FixedBitSet,
-    unsure: &FixedBitSet,
+    (job, fault): (&Job<'_>, &Fault),
+    [found, unsure]: [&FixedBitSet; 2],
+    shrink: Option<&Shrink<'_>>,
 ) -> (Option<String>, Option<String>) {
     let plan = job.plan;
     let verb = if severity == Severity::Error { "fails" } else { "happens" };
@@ -144,8 +162,18 @@ fn condition(
         Subject::Shader(_) if is_stand_in => (&stand_in_keys, plan.keys.len(), "stand-in"),
         Subject::Shader(_) => (&plan.keys, 0, "variant"),
     };
-    let space = Space::new(&plan.switches.set.features, keys);
     let has = |at: usize| found.contains(offset + at);
+    if plan.is_on_demand() {
+        let among = |is_in: &dyn Fn(usize) -> bool| {
+            Vec::from_iter((0..keys.len()).filter(|&at| is_in(at)).map(|at| keys[at]))
+        };
+        let sides = [&among(&has)[..], &among(&|at| !has(at) && !unsure.contains(offset + at))];
+        let shrink = shrink.filter(|_| !is_stand_in);
+        let (words, rule) =
+            sampled_report::condition((job, fault), sides, (verb, noun, keys.len()), shrink);
+        return (Some(words), rule);
+    }
+    let space = Space::new(&plan.switches.set.features, keys);
     let inside = space.subset(has);
     let region =
         space.describe(&inside, &space.subset(|at| !has(at) && !unsure.contains(offset + at)));

@@ -1,9 +1,12 @@
 //! The bytes of a table: a header, then the deflated postcard encoding of [`Table`].
 
-use super::contents::Table;
+use super::contents::{OnDemand, Table};
+use super::sources::Sources;
 
-/// The version of the format that this release writes.
-pub const FORMAT_VERSION: u32 = 1;
+/// The latest version of the format. Only a table with an on-demand shader is written in it.
+pub const FORMAT_VERSION: u32 = 2;
+/// The version of every other table, which release 0.1 reads too.
+const LISTED_VERSION: u32 = 1;
 
 const MAGIC: &[u8; 8] = b"DRIFTTBL";
 /// The magic number, then the version, both lengths and the checksum, each a little-endian `u32`.
@@ -45,10 +48,15 @@ pub enum TableError {
 impl Table {
     /// Encodes the table. Equal tables give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let plain = postcard::to_allocvec(self).expect("every sequence in a table has a length");
+        let on_demand = Vec::from_iter(self.shaders.iter().map(|shader| &shader.on_demand));
+        let (version, plain) = match on_demand.iter().any(|shader| shader.is_some()) {
+            true => (FORMAT_VERSION, postcard::to_allocvec(&(self, &self.sources, on_demand))),
+            false => (LISTED_VERSION, postcard::to_allocvec(self)),
+        };
+        let plain = plain.expect("every sequence in a table has a length");
         let packed = miniz_oxide::deflate::compress_to_vec(&plain, COMPRESSION_LEVEL);
         let mut bytes = MAGIC.to_vec();
-        for field in [FORMAT_VERSION, packed.len() as u32, plain.len() as u32] {
+        for field in [version, packed.len() as u32, plain.len() as u32] {
             bytes.extend(field.to_le_bytes());
         }
         bytes.extend(checksum(&bytes, &packed).to_le_bytes());
@@ -95,8 +103,18 @@ impl Table {
 
     /// Decodes what a table holds once it is decompressed.
     pub fn from_plain(plain: &[u8]) -> Result<Self, TableError> {
-        let table: Self = postcard::from_bytes(plain)
-            .map_err(|_| TableError::Damaged("its contents do not decode"))?;
+        let undecodable = |_| TableError::Damaged("its contents do not decode");
+        let (mut table, rest) = postcard::take_from_bytes::<Self>(plain).map_err(undecodable)?;
+        if !rest.is_empty() {
+            let (sources, on_demand): (Sources, Vec<Option<OnDemand>>) =
+                postcard::from_bytes(rest).map_err(undecodable)?;
+            table.sources = sources;
+            table
+                .shaders
+                .iter_mut()
+                .zip(on_demand)
+                .for_each(|(shader, own)| shader.on_demand = own);
+        }
         table.verify().map_err(TableError::Damaged)?;
         Ok(table)
     }

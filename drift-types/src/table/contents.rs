@@ -1,7 +1,8 @@
 //! What a table holds.
 
 use super::deltas::{index_deltas, key_deltas};
-use super::features::{FeatureSet, Key, KeyError};
+use super::features::{Condition, FeatureSet, Key, KeyError};
+use super::sources::{Constant, Sources, StoredRoot};
 use crate::reflect::{Binding, EntryPoint, Override, Stages};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,9 @@ pub struct Table {
     pub groups: Vec<NamedGroup>,
     /// The shaders, sorted by name.
     pub shaders: Vec<Shader>,
+    /// The modules of the on-demand shaders. Format 2 stores them after the rest.
+    #[serde(skip)]
+    pub sources: Sources,
 }
 
 /// One shader with all of its variants.
@@ -53,6 +57,48 @@ pub struct Shader {
     pub interfaces: Vec<Interface>,
     /// The distinct pairs of an entry point and the bindings that it uses.
     pub entries: Vec<Entry>,
+    /// For a shader that is composed at run time. `variants` and `stand_ins` then have only the
+    /// prebuilt keys. Format 2 stores it after the rest.
+    #[serde(skip)]
+    pub on_demand: Option<OnDemand>,
+}
+
+/// What a table holds of a shader in place of all its variants.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct OnDemand {
+    /// Its `source`, then its `vertex`.
+    pub roots: Vec<StoredRoot>,
+    /// The module through which it reads its `override` and `dynamic` features.
+    pub generated: u32,
+    /// The names that its modules mention and that are no features of its own, sorted.
+    pub constants: Vec<(String, Constant)>,
+    /// The variants that the build checked. Unless one is prebuilt, its text has only reflection.
+    pub checked: Programs,
+    /// Their stand-ins, likewise.
+    pub checked_stand_ins: Programs,
+    /// What layouts are made from: each entry point with all that it uses in any checked variant.
+    /// Its uses beside a sampler that filters are apart from its others.
+    pub uses: Vec<Entry>,
+    /// The bindings that only some layouts have, each with the condition on their keys. They are
+    /// ascending indices into [`Table::bindings`].
+    pub conditions: Vec<(u32, Vec<Condition>)>,
+    /// What the checked variants cover.
+    pub coverage: Coverage,
+}
+
+/// What the build's check of an on-demand shader covered.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Coverage {
+    /// The declarations that the checked keys reach.
+    pub declarations: u64,
+    /// The conditional branches of those that were reached, and how many may be reachable.
+    pub branches: [u64; 2],
+    /// How many features each of `combinations` gives a value.
+    pub strength: u32,
+    /// The combinations that were checked, and how many the rules allow.
+    pub combinations: [u64; 2],
+    /// The keys that were drawn at random.
+    pub random: u64,
 }
 
 /// The texts of some keys, held as parallel lists because those compress well.
@@ -161,6 +207,19 @@ impl Shader {
     pub fn variant(&self, key: Key) -> Result<Program, KeyError> {
         self.features.check(key)?;
         self.variants.get(self.features.variant_key(key)).ok_or(KeyError::OutOfRange)
+    }
+
+    /// The variants and the stand-ins that the build checked, and whose reflection is known.
+    pub fn checked(&self) -> [&Programs; 2] {
+        match &self.on_demand {
+            Some(demand) => [&demand.checked, &demand.checked_stand_ins],
+            None => [&self.variants, &self.stand_ins],
+        }
+    }
+
+    /// Whether `key`'s variant has to be composed, since the table lacks its text.
+    pub fn must_compose(&self, key: Key) -> bool {
+        self.on_demand.is_some() && self.variants.get(self.features.variant_key(key)).is_none()
     }
 
     /// The stand-in that can draw in place of `key`'s variant, if the shader has stand-ins.

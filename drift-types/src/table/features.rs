@@ -136,22 +136,33 @@ pub struct Rule {
 impl Rule {
     /// Whether `key` meets the rule. Every value in `key` must be in range.
     pub fn allows(&self, features: &[Feature], key: Key) -> bool {
-        let mut stack = Vec::new();
-        let pop = |stack: &mut Vec<bool>| stack.pop().unwrap_or(false);
-        for step in &self.condition {
-            let value = match step {
-                Condition::Constant(value) => *value,
-                Condition::Test(test) => {
-                    test.holds[features[test.feature as usize].get(key) as usize]
-                }
-                Condition::Not => !pop(&mut stack),
-                Condition::And => pop(&mut stack) & pop(&mut stack),
-                Condition::Or => pop(&mut stack) | pop(&mut stack),
-            };
-            stack.push(value);
-        }
-        pop(&mut stack)
+        holds(&self.condition, features, key)
     }
+}
+
+/// Whether `key` meets `condition`. Every value in `key` must be in range.
+pub fn holds(condition: &[Condition], features: &[Feature], key: Key) -> bool {
+    let mut stack = Vec::new();
+    let pop = |stack: &mut Vec<bool>| stack.pop().unwrap_or(false);
+    for step in condition {
+        let value = match step {
+            Condition::Constant(value) => *value,
+            Condition::Test(test) => test.holds[features[test.feature as usize].get(key) as usize],
+            Condition::Not => !pop(&mut stack),
+            Condition::And => pop(&mut stack) & pop(&mut stack),
+            Condition::Or => pop(&mut stack) | pop(&mut stack),
+        };
+        stack.push(value);
+    }
+    pop(&mut stack)
+}
+
+/// The bits of the features that `condition` tests.
+pub fn mask_of(condition: &[Condition], features: &[Feature]) -> Key {
+    condition.iter().fold(0, |mask, step| match step {
+        Condition::Test(test) => mask | features[test.feature as usize].mask(),
+        _ => mask,
+    })
 }
 
 /// Why a key names no variant.

@@ -1,7 +1,7 @@
 //! Bind group layouts, as unions over the variants that can share them.
 
-use super::contents::{Entry, Group, NamedGroup, Shader, Table};
-use super::features::{Feature, FeatureSet, Key};
+use super::contents::{Entry, Group, NamedGroup, OnDemand, Shader, Table};
+use super::features::{Feature, FeatureSet, Key, holds};
 use crate::reflect::{Binding, EntryPoint, Resource, SampleType, SamplerKind, Stage, Stages};
 use std::collections::BTreeMap;
 
@@ -162,6 +162,10 @@ impl Table {
         let per_entry = shader.layout_per_entry || apart.per_entry;
         let layout = |(index, group): (u32, &Group)| match *group {
             Group::Named(named) => self.named_layout(&self.groups[named as usize], ceiling),
+            Group::Own { .. } if let Some(demand) = &shader.on_demand => {
+                let is_used = |entry: &Entry| !per_entry || in_pipeline(self.entry_point(entry));
+                self.demanded_layout(index, demand, (&shader.features.features, key), is_used)
+            }
             Group::Own { .. } => {
                 let split = shader.split_mask(index) | apart.split;
                 let entries = entries_where(shader, |other| {
@@ -172,6 +176,38 @@ impl Table {
             }
         };
         (0..).zip(&shader.groups).map(layout).collect()
+    }
+
+    /// The layout of group `index` for a key of an on-demand shader, which needs no text.
+    fn demanded_layout(
+        &self,
+        index: u32,
+        demand: &OnDemand,
+        (features, key): (&[Feature], Key),
+        is_used: impl Fn(&Entry) -> bool,
+    ) -> Result<GroupLayout, LayoutConflict> {
+        let is_there = |at: &u32| {
+            let found = demand.conditions.binary_search_by_key(at, |(binding, _)| *binding).ok();
+            self.bindings[*at as usize].group != index
+                || found.is_none_or(|found| holds(&demand.conditions[found].1, features, key))
+        };
+        let entries = demand.uses.iter().filter(|entry| is_used(entry)).map(|entry| Entry {
+            entry_point: entry.entry_point,
+            bindings: entry.bindings.iter().copied().filter(is_there).collect(),
+        });
+        let entries = Vec::from_iter(entries);
+        let mut layout = self.own_layout(index, entries.iter())?;
+        // Where the size depends on the key, one that was not checked may need more than any other.
+        for at in entries.iter().flat_map(|entry| &entry.bindings) {
+            let form = &self.bindings[*at as usize];
+            let is_its = |slot: &&mut LayoutEntry| slot.binding.binding == form.binding;
+            if let Some(slot) =
+                layout.entries.iter_mut().find(is_its).filter(|_| form.group == index)
+            {
+                slot.is_sized_late |= form.min_size() < slot.binding.min_size();
+            }
+        }
+        Ok(layout)
     }
 
     /// The layout of group `index` that serves all of `entries`, and is no stricter than they need.

@@ -12,14 +12,23 @@ mod layout;
 mod limits;
 mod needs;
 mod slot_needs;
+mod solve;
+mod sources;
+mod usage;
 mod verify;
 
 pub use codec::{FORMAT_VERSION, TableError};
 pub use contents::{
-    Entry, Group, Interface, Item, NamedGroup, Program, Programs, Shader, Table, join_declarations,
+    Coverage, Entry, Group, Interface, Item, NamedGroup, OnDemand, Program, Programs, Shader,
+    Table, join_declarations,
 };
-pub use features::{Comparison, Condition, Feature, FeatureSet, Key, KeyError, Rule, Values};
+pub use features::{
+    Comparison, Condition, Feature, FeatureSet, Key, KeyError, Rule, Values, holds, mask_of,
+};
 pub use layout::{GroupLayout, LayoutConflict, LayoutEntry, Separation};
 pub use limits::Limit;
 pub use needs::Needs;
 pub use slot_needs::ADAPTER_FORMATS;
+pub use solve::{Solver, Unsolved, last_key, scattered_key};
+pub use sources::{Constant, Sources, StoredModule, StoredRoot};
+pub use usage::{USAGE_HEADER, USAGE_VERSION, read_usage};

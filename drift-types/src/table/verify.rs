@@ -1,7 +1,8 @@
 //! Checks every index of a decoded table once, so that its readers can index without fear.
 
-use super::contents::{Group, Programs, Shader, Table};
+use super::contents::{Group, OnDemand, Programs, Shader, Table};
 use super::features::{Condition, FeatureSet, Key};
+use super::sources::Constant;
 
 type Verdict = Result<(), &'static str>;
 
@@ -23,6 +24,25 @@ impl Table {
             }
         }
         self.shaders.iter().try_for_each(|shader| self.verify_shader(shader))
+    }
+
+    fn verify_on_demand(&self, shader: &Shader, demand: &OnDemand) -> Verdict {
+        ensure((1..=2).contains(&demand.roots.len()), "a shader has no root")?;
+        for root in &demand.roots {
+            let kept = root.kept_overrides.iter().map(|(_, module)| module);
+            in_range(kept.chain([&root.module, &demand.generated]), self.sources.modules.len())?;
+        }
+        for (_, constant) in &demand.constants {
+            if let Constant::Named(words, index) = constant {
+                in_range([index], std::collections::BTreeSet::from_iter(words).len())?;
+            }
+        }
+        for (binding, condition) in &demand.conditions {
+            in_range([binding], self.bindings.len())?;
+            verify_condition(&shader.features, condition)?;
+        }
+        verify_programs(shader, &demand.checked)?;
+        verify_programs(shader, &demand.checked_stand_ins)
     }
 
     fn verify_shader(&self, shader: &Shader) -> Verdict {
@@ -56,7 +76,8 @@ impl Table {
             in_range(&interface.entries, shader.entries.len())?;
             in_range(&interface.overrides, self.overrides.len())?;
         }
-        for entry in &shader.entries {
+        shader.on_demand.iter().try_for_each(|demand| self.verify_on_demand(shader, demand))?;
+        for entry in shader.entries.iter().chain(shader.on_demand.iter().flat_map(|d| &d.uses)) {
             in_range([&entry.entry_point], self.entry_points.len())?;
             in_range(&entry.bindings, self.bindings.len())?;
             let groups = entry.bindings.iter().map(|&index| &self.bindings[index as usize].group);
@@ -72,7 +93,11 @@ fn verify_features(set: &FeatureSet) -> Verdict {
         let fits = shift < Key::BITS && shift + feature.bits() <= Key::BITS;
         ensure(fits && feature.values.count() > 0, "a feature does not fit in a key")?;
     }
-    for step in set.rules.iter().flat_map(|rule| &rule.condition) {
+    set.rules.iter().try_for_each(|rule| verify_condition(set, &rule.condition))
+}
+
+fn verify_condition(set: &FeatureSet, condition: &[Condition]) -> Verdict {
+    for step in condition {
         if let Condition::Test(test) = step {
             let feature = set.features.get(test.feature as usize);
             let matches = feature.is_some_and(|f| f.values.count() as usize == test.holds.len());

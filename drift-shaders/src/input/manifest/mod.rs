@@ -3,6 +3,7 @@
 mod library;
 mod packages;
 mod patterns;
+mod prebuilt;
 mod read;
 mod schema;
 mod shader;
@@ -18,4 +19,4 @@ pub(crate) use spec::{
     Caller, FILE_NAME, FactsByName, FeatureSpec, GroupSpec, Manifest, PackageFiles, Placed,
     RootSpec, ShaderSpec, SourceTree,
 };
-pub(crate) use switches::PlacedSwitches;
+pub(crate) use switches::{PlacedSwitches, compile_condition};

@@ -4,7 +4,7 @@ use super::library::Crates;
 use super::packages::PackageFinder;
 use super::patterns::Patterns;
 use super::schema::{self, BareImports, Text, Undeclared};
-use super::spec::{Caller, FILE_NAME, GroupSpec, Manifest, Package, SourceTree};
+use super::spec::{Caller, FILE_NAME, GroupSpec, Manifest, Package, ShaderSpec, SourceTree};
 use super::switches::PlacedSwitches;
 use super::values::{Reader, syntax_fault};
 use crate::base::{Source, Sources, limits};
@@ -21,11 +21,19 @@ struct Loader<'a> {
     /// By canonical path, so that a library that is reached twice is read once.
     loaded: BTreeMap<PathBuf, Manifest>,
     loading: Vec<PathBuf>,
+    /// The text of the first manifest, if that is not to be read from its file.
+    draft: Option<&'a str>,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(sources: &'a mut Sources, caller: Caller) -> Self {
-        Self { sources, crates: Crates::new(caller), loaded: BTreeMap::new(), loading: Vec::new() }
+    pub fn new(sources: &'a mut Sources, caller: Caller, draft: Option<&'a str>) -> Self {
+        Self {
+            sources,
+            crates: Crates::new(caller),
+            loaded: BTreeMap::new(),
+            loading: Vec::new(),
+            draft,
+        }
     }
 
     /// Reads the manifest at `path`. For a library, `named_at` is the key that names it.
@@ -45,7 +53,8 @@ impl<'a> Loader<'a> {
             return Err(vec![Fault::past_limit(span, what, limits::LIBRARY_DEPTH)]);
         }
 
-        let file = self.sources.add(Source::read(path));
+        let draft = self.draft.take().map(|text| Source::new(path, text));
+        let file = self.sources.add(draft.unwrap_or_else(|| Source::read(path)));
         let source = self.sources.get(file);
         if let Some(fault) = source.fault() {
             return Err(blame(fault));
@@ -116,7 +125,9 @@ impl<'a> Loader<'a> {
         }
         for (name, shader) in &written.shaders {
             let spec = reader.shader(name, shader, written, &manifest, &libraries);
-            manifest.shaders.extend(spec);
+            let files = shader.prebuilt.as_ref().map_or(&[][..], |files| files.get_ref());
+            let prebuilt = reader.prebuilt(name.get_ref(), files, self.sources);
+            manifest.shaders.extend(spec.map(|spec| ShaderSpec { prebuilt, ..spec }));
         }
         manifest.shaders.sort_by(|a, b| a.name.value.cmp(&b.name.value));
         for shader in &manifest.shaders {
@@ -150,9 +161,15 @@ impl<'a> Loader<'a> {
 }
 
 impl Manifest {
-    /// Reads the manifest at `path`. It and its libraries' manifests are added to `sources`.
-    pub fn load(path: &Path, caller: Caller, sources: &mut Sources) -> Result<Self, Vec<Fault>> {
-        Loader::new(sources, caller).load(path, None)
+    /// Reads the manifest at `path`, or a `draft` of it. It and its libraries' manifests are added
+    /// to `sources`.
+    pub fn load(
+        path: &Path,
+        draft: Option<&str>,
+        caller: Caller,
+        sources: &mut Sources,
+    ) -> Result<Self, Vec<Fault>> {
+        Loader::new(sources, caller, draft).load(path, None)
     }
 
     /// Takes in what a library declares. Two libraries may not declare one name.

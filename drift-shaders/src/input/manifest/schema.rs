@@ -57,6 +57,15 @@ pub(crate) enum ComposerKind {
     NagaOil,
 }
 
+/// When a shader's variants are composed.
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Variants {
+    All,
+    #[serde(alias = "on_demand")]
+    OnDemand,
+}
+
 /// A kind of device that a shader must run on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -135,6 +144,9 @@ pub(super) struct Shader {
     pub source: Option<Text>,
     pub vertex: Option<Text>,
     pub composer: Option<Spanned<ComposerKind>>,
+    pub variants: Option<Variants>,
+    pub prebuilt: Option<Spanned<Vec<Text>>>,
+    pub strength: Option<Spanned<u32>>,
     pub shared: Vec<Text>,
     pub features: Named<Feature>,
     pub rules: Vec<Rule>,

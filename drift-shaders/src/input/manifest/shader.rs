@@ -1,10 +1,13 @@
 //! Checks one `[shaders.NAME]` table.
 
-use super::schema::{self, ComposerKind, Text};
+use super::schema::{self, ComposerKind, Text, Variants};
 use super::spec::{FeatureSpec, Manifest, Placed, RootSpec, RuleSpec, ShaderSpec};
 use super::values::{Reader, label};
+use crate::base::limits::STRENGTH;
 use drift_compose::base::{Fault, Span, limits};
 use std::collections::BTreeMap;
+
+const DEFAULT_STRENGTH: u32 = 2;
 
 impl ShaderSpec {
     /// The names that only this shader declares.
@@ -75,6 +78,7 @@ impl Reader<'_> {
             }
             spec.dynamic_bits = Some(self.placed(function));
         }
+        self.variants(written, &mut spec);
         spec.composer = written.composer.as_ref().map_or(spec.composer, |kind| *kind.get_ref());
         if spec.composer == ComposerKind::NagaOil {
             self.check_for_naga_oil(
@@ -85,11 +89,39 @@ impl Reader<'_> {
         Some(spec)
     }
 
+    /// Reads `variants`, and the keys that go with it.
+    fn variants(&mut self, written: &schema::Shader, spec: &mut ShaderSpec) {
+        spec.is_on_demand =
+            written.variants.map_or(spec.is_on_demand, |mode| mode == Variants::OnDemand);
+        if let Some(strength) = &written.strength {
+            spec.strength = *strength.get_ref();
+            if !(1..=STRENGTH).contains(&spec.strength) {
+                self.refuse(
+                    strength,
+                    format!("`strength` must be from 1 up to the limit of {STRENGTH}"),
+                );
+            }
+        }
+        let spans = [
+            ("prebuilt", written.prebuilt.as_ref().map(|files| self.span(files))),
+            ("strength", written.strength.as_ref().map(|strength| self.span(strength))),
+        ];
+        for (key, span) in spans.into_iter().filter(|_| !spec.is_on_demand) {
+            let message = format!("`{key}` is for a shader with `variants = \"on-demand\"`");
+            let note = "every variant of this one is built and checked";
+            self.faults.extend(span.map(|span| Fault::at(span, message).note(note)));
+        }
+    }
+
     /// Refuses what naga_oil cannot do for a shader that chooses it at `chosen`.
     fn check_for_naga_oil(&mut self, chosen: Span, spec: &ShaderSpec) {
         if !cfg!(feature = "naga-oil") {
             let message = "this composer needs the cargo feature `naga-oil` of drift-shaders";
             self.faults.push(Fault::at(chosen, message).help("turn it on in Cargo.toml"));
+        }
+        if spec.is_on_demand {
+            let fault = Fault::at(chosen, "naga_oil cannot compose an on-demand shader");
+            self.faults.push(fault.help("let drift compose it, or list its variants"));
         }
         for FeatureSpec { feature, span } in &spec.features {
             let mode = match (feature.dynamic, feature.is_override) {
@@ -160,6 +192,9 @@ impl Reader<'_> {
             source: self.root(source),
             vertex: None,
             composer: ComposerKind::default(),
+            is_on_demand: false,
+            prebuilt: Vec::new(),
+            strength: DEFAULT_STRENGTH,
             features: Vec::new(),
             fixed: Vec::new(),
             rules: Vec::new(),

@@ -121,6 +121,11 @@ pub(crate) struct ShaderSpec {
     pub source: Placed<RootSpec>,
     pub vertex: Option<Placed<RootSpec>>,
     pub composer: ComposerKind,
+    pub is_on_demand: bool,
+    /// The keys that its usage files list, as those spell them.
+    pub prebuilt: Vec<Placed<String>>,
+    /// Every combination of this many feature values is checked, if it is on demand.
+    pub strength: u32,
     pub features: Vec<FeatureSpec>,
     /// Features of an extended shader that this one does not keep, each with its value's index.
     pub fixed: Vec<(FeatureSpec, u32)>,

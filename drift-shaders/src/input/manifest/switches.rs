@@ -2,13 +2,14 @@
 
 use super::spec::{FeatureSpec, Manifest, RuleSpec, ShaderSpec};
 use crate::base::limits;
-use drift_compose::base::{Fault, Name, NameMap, Span};
-use drift_compose::front::{Condition, Defines, Switches, Symbol, Test, Value, Words};
+use drift_compose::base::{Fault, NameMap, Span};
+use drift_compose::front::{Condition, Defines, Switches, Symbol, Test, Value};
 use drift_compose::syntax::Token;
-use drift_types::table::{self, Comparison, FeatureSet, Key, Rule, Values};
+use drift_types::table::{self, Comparison, FeatureSet, Key, Rule};
 use std::sync::Arc;
 
 /// The switches of one shader or named group, with where the manifest gives them.
+#[derive(Clone)]
 pub(crate) struct PlacedSwitches {
     pub switches: Arc<Switches>,
     pub feature_spans: Vec<Span>,
@@ -21,23 +22,6 @@ impl std::ops::Deref for PlacedSwitches {
     fn deref(&self) -> &Switches {
         &self.switches
     }
-}
-
-/// Each name that a feature declares, where it is the one at index `feature` of its shader.
-fn symbols_of(spec: &FeatureSpec, feature: usize) -> impl Iterator<Item = (Name, Symbol)> {
-    let values = match &spec.feature.values {
-        Values::Flag => [false, true].map(Value::Bool).into(),
-        Values::Numbers(numbers) => {
-            numbers.iter().map(|number| Value::Number(number.to_string().into())).collect()
-        }
-        Values::Named(words) => {
-            let words = Arc::new(Words::from_iter(words.iter().map(Name::from)));
-            (0..words.len()).map(|index| Value::Named { words: words.clone(), index }).collect()
-        }
-    };
-    let flags = (0..).zip(spec.value_flags());
-    let flags = flags.map(move |(value, flag)| (flag.into(), Symbol::HasValue { feature, value }));
-    [(Name::from(&spec.feature.name), Symbol::Feature(feature, values))].into_iter().chain(flags)
 }
 
 impl PlacedSwitches {
@@ -70,7 +54,7 @@ impl PlacedSwitches {
         for (spec, index) in shared.chain(fixed.iter().map(|(spec, index)| (spec, *index))) {
             let constant =
                 |(name, symbol): (_, Symbol)| (name, Symbol::Constant(symbol.value_at(index)));
-            symbols.extend(symbols_of(spec, 0).map(constant));
+            symbols.extend(Symbol::of_feature(&spec.feature, 0).into_iter().map(constant));
         }
         let defines = || manifest.defines.iter().chain(defines);
         symbols
@@ -78,7 +62,7 @@ impl PlacedSwitches {
 
         let mut faults = Vec::new();
         for (index, spec) in features.iter().enumerate() {
-            for (name, symbol) in symbols_of(spec, index) {
+            for (name, symbol) in Symbol::of_feature(&spec.feature, index) {
                 let earlier = symbols.insert(name.clone(), symbol);
                 let other = match earlier.and_then(|earlier| earlier.feature()) {
                     Some(other) => {
@@ -98,7 +82,11 @@ impl PlacedSwitches {
         let mut switches = Switches { set, symbols };
         for rule in rules {
             let mut condition = Vec::new();
-            RuleCompiler(&switches).compile(&rule.condition, &mut condition, &mut faults);
+            RuleCompiler { switches: &switches, undeclared: None }.compile(
+                &rule.condition,
+                &mut condition,
+                &mut faults,
+            );
             let (require, reason) = (rule.require.value.clone(), rule.reason.clone());
             switches.set.rules.push(Rule { require, reason, condition });
         }
@@ -117,8 +105,27 @@ impl PlacedSwitches {
     }
 }
 
+/// A condition of the source as a condition on keys, unless it has a mistake. A name that is
+/// declared nowhere is off.
+pub(crate) fn compile_condition(
+    condition: &Condition,
+    switches: &Switches,
+) -> Option<Vec<table::Condition>> {
+    let (mut steps, mut faults) = (Vec::new(), Vec::new());
+    RuleCompiler { switches, undeclared: Some(Value::Off) }.compile(
+        condition,
+        &mut steps,
+        &mut faults,
+    );
+    (faults.is_empty() && !steps.is_empty()).then_some(steps)
+}
+
 /// Turns rules into the form that a table stores.
-struct RuleCompiler<'a>(&'a Switches);
+struct RuleCompiler<'a> {
+    switches: &'a Switches,
+    /// The value of a name that is declared nowhere, if it may have one.
+    undeclared: Option<Value>,
+}
 
 impl RuleCompiler<'_> {
     fn compile(&self, rule: &Condition, out: &mut Vec<table::Condition>, faults: &mut Vec<Fault>) {
@@ -141,20 +148,23 @@ impl RuleCompiler<'_> {
     fn compile_test(&self, test: &Test, out: &mut Vec<table::Condition>) -> Result<(), Fault> {
         use table::Condition::{And, Constant, Or};
 
-        let features = &self.0.set.features;
+        let features = &self.switches.set.features;
         let holds = |key: Key| {
             test.holds(&|name: &Token| {
-                self.0.value(name.str(), key).ok_or_else(|| {
-                    let message = format!("`{}` is not a feature or a define here", name.text);
-                    Fault::at(name.span, message).suggest(name.str(), self.0.symbols.keys())
-                })
+                self.switches.value(name.str(), key).or_else(|| self.undeclared.clone()).ok_or_else(
+                    || {
+                        let message = format!("`{}` is not a feature or a define here", name.text);
+                        Fault::at(name.span, message)
+                            .suggest(name.str(), self.switches.symbols.keys())
+                    },
+                )
             })
         };
         let over = |index: usize, holds: &dyn Fn(u32) -> Result<bool, Fault>| {
             let holds = (0..features[index].values.count()).map(holds).collect::<Result<_, _>>()?;
             Ok(table::Condition::Test(Comparison { feature: index as u32, holds }))
         };
-        let read = test.names().filter_map(|name| self.0.symbols.get(&name.text)?.feature());
+        let read = test.names().filter_map(|name| self.switches.symbols.get(&name.text)?.feature());
         let mut read = Vec::from_iter(read);
         read.dedup();
         match read[..] {

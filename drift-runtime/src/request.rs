@@ -1,13 +1,15 @@
 //! Checks a key and a state against a variant's reflection, before anything is compiled.
 
 use crate::error::{Error, list};
+use crate::recipe::{Module, Plan, StagePlan};
 use crate::schedule::Label;
 use crate::state::State;
 use crate::table::{ShaderRef, constant_name};
 use crate::vertex::{self, VertexBuffer};
 use drift_types::reflect::{EntryPoint, Stage};
 use drift_types::table::{Entry, Key, Needs, Program};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, OnceLock};
 
 /// A variant or a stand-in, in a state.
 pub(crate) struct Request<'a> {
@@ -46,12 +48,43 @@ impl<'a> Stages<'a> {
         needs
     }
 
-    fn iter(&self) -> impl Iterator<Item = Chosen<'a>> {
+    pub fn iter(&self) -> impl Iterator<Item = Chosen<'a>> {
         std::iter::once(self.first).chain(self.fragment)
     }
 }
 
-impl<'a> Request<'a> {
+/// A key in a state, before anything is known of its text.
+#[derive(Clone, Copy)]
+pub(crate) struct Ask<'a> {
+    pub shader: &'a ShaderRef,
+    pub state: &'a State,
+    /// The key after any step down.
+    pub key: Key,
+}
+
+impl<'a> Ask<'a> {
+    pub fn of(self, program: Program) -> Request<'a> {
+        let Self { shader, state, key } = self;
+        Request { shader, state, key, program }
+    }
+
+    /// The entry points that the state may pick, in any checked variant. An on-demand shader's
+    /// layouts go by these, since they are wanted before its text is known.
+    pub fn possible_entries(&self) -> Vec<&'a EntryPoint> {
+        let state = self.state;
+        let may_pick = |entry: &&EntryPoint| {
+            let (is_wanted, name) = match entry.stage {
+                Stage::Fragment => {
+                    (!state.is_compute && !state.without_fragment, &state.fragment_entry)
+                }
+                stage => (state.is_compute == (stage == Stage::Compute), &state.entry),
+            };
+            is_wanted && name.as_ref().is_none_or(|name| *name == entry.name)
+        };
+        let uses = self.shader.on_demand.iter().flat_map(|demand| &demand.uses);
+        uses.map(|entry| self.shader.table().entry_point(entry)).filter(may_pick).collect()
+    }
+
     pub fn label(&self) -> Label {
         Label {
             shader: self.shader.name.clone(),
@@ -68,39 +101,6 @@ impl<'a> Request<'a> {
     pub fn unsuited(&self, cause: String) -> Error {
         let Label { shader, key, state } = self.label();
         Error::State { shader, key, state, cause }
-    }
-
-    pub fn stages(&self) -> Result<Stages<'a>, Error> {
-        let (state, program) = (self.state, self.program);
-        let (stage, text) = match state.is_compute {
-            true => (Stage::Compute, program.text),
-            false => (Stage::Vertex, program.vertex_text.unwrap_or(program.text)),
-        };
-        let first = self.choose(stage, text, state.entry.as_deref())?;
-        let first = first.ok_or_else(|| self.unsuited(format!("it has no {stage} entry point")))?;
-        let fragment = match state.is_compute || state.without_fragment {
-            true => None,
-            false => self.choose(Stage::Fragment, program.text, state.fragment_entry.as_deref())?,
-        };
-        if fragment.is_none() && state.fixed.targets.iter().any(Option::is_some) {
-            return Err(self.unsuited("there are colour targets but no fragment stage".into()));
-        }
-        Ok(Stages { first, fragment })
-    }
-
-    /// The state's vertex buffers, less what `stages` do not read.
-    pub fn vertex_buffers(&self, stages: &Stages<'_>) -> Result<Vec<Option<VertexBuffer>>, Error> {
-        vertex::select(&self.state.vertex_buffers, &stages.first.entry.inputs)
-            .map_err(|cause| self.unsuited(cause))
-    }
-
-    /// The pipeline constants of `text`: the key's, then the state's.
-    pub fn constants(&self, text: u32) -> Vec<(String, u64)> {
-        let features = self.shader.feature_constants(text, self.key).into_iter();
-        let plain = self.shader.overrides_of(text).filter_map(|declared| {
-            Some((constant_name(declared), *self.state.overrides.get(&declared.name)?))
-        });
-        features.map(|(name, value)| (name, value.to_bits())).chain(plain).collect()
     }
 
     /// Refuses an override that no variant could take, which is likely to be misspelt.
@@ -125,6 +125,81 @@ impl<'a> Request<'a> {
         }
         Ok(())
     }
+}
+
+impl<'a> Request<'a> {
+    pub fn ask(&self) -> Ask<'a> {
+        Ask { shader: self.shader, state: self.state, key: self.key }
+    }
+
+    /// The plan of its pipeline. Texts that `modules` lacks are added to it.
+    pub fn plan(
+        &self,
+        stages: &Stages<'_>,
+        layout: wgpu::PipelineLayout,
+        vertex_buffers: Vec<Option<VertexBuffer>>,
+        modules: &mut HashMap<u64, Arc<Module>>,
+    ) -> Plan {
+        let mut stage = |Chosen { text, entry, .. }: Chosen<'_>| {
+            let hash = self.shader.text_hash(text);
+            let module = modules.entry(hash).or_insert_with(|| {
+                Arc::new(Module {
+                    hash,
+                    shader: self.shader.clone(),
+                    text,
+                    parsed: OnceLock::new(),
+                })
+            });
+            StagePlan {
+                module: module.clone(),
+                entry: entry.name.clone(),
+                constants: self.constants(text),
+            }
+        };
+        Plan {
+            layout,
+            first: stage(stages.first),
+            fragment: stages.fragment.map(stage),
+            vertex_buffers,
+            fixed: (!self.state.is_compute).then(|| self.state.fixed.clone()),
+        }
+    }
+
+    pub fn stages(&self) -> Result<Stages<'a>, Error> {
+        let (state, program) = (self.state, self.program);
+        let (stage, text) = match state.is_compute {
+            true => (Stage::Compute, program.text),
+            false => (Stage::Vertex, program.vertex_text.unwrap_or(program.text)),
+        };
+        let first = self.choose(stage, text, state.entry.as_deref())?;
+        let first =
+            first.ok_or_else(|| self.ask().unsuited(format!("it has no {stage} entry point")))?;
+        let fragment = match state.is_compute || state.without_fragment {
+            true => None,
+            false => self.choose(Stage::Fragment, program.text, state.fragment_entry.as_deref())?,
+        };
+        if fragment.is_none() && state.fixed.targets.iter().any(Option::is_some) {
+            return Err(self
+                .ask()
+                .unsuited("there are colour targets but no fragment stage".into()));
+        }
+        Ok(Stages { first, fragment })
+    }
+
+    /// The state's vertex buffers, less what `stages` do not read.
+    pub fn vertex_buffers(&self, stages: &Stages<'_>) -> Result<Vec<Option<VertexBuffer>>, Error> {
+        vertex::select(&self.state.vertex_buffers, &stages.first.entry.inputs)
+            .map_err(|cause| self.ask().unsuited(cause))
+    }
+
+    /// The pipeline constants of `text`: the key's, then the state's.
+    fn constants(&self, text: u32) -> Vec<(String, u64)> {
+        let features = self.shader.feature_constants(text, self.key).into_iter();
+        let plain = self.shader.overrides_of(text).filter_map(|declared| {
+            Some((constant_name(declared), *self.state.overrides.get(&declared.name)?))
+        });
+        features.map(|(name, value)| (name, value.to_bits())).chain(plain).collect()
+    }
 
     /// The entry point called `name`, or else the stage's only one.
     fn choose(
@@ -147,6 +222,6 @@ impl<'a> Request<'a> {
                 })
             }
         };
-        entry.map(|&chosen| Some(chosen)).map_err(|cause| self.unsuited(cause))
+        entry.map(|&chosen| Some(chosen)).map_err(|cause| self.ask().unsuited(cause))
     }
 }
