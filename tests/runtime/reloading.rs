@@ -260,7 +260,9 @@ fn a_records_constants_must_stay_and_other_constants_may_change() {
         let build = drift_shaders::Build::new().manifest(folder.path()).record::<Weather>();
         Table::from_bytes(build.compile().unwrap().table_bytes()).unwrap()
     }
-    for composer in ["drift", "naga_oil"] {
+    // The tests for wgpu 30 are built without naga_oil.
+    let composers = if cfg!(wgpu_30) { &["drift"][..] } else { &["drift", "naga_oil"] };
+    for composer in composers {
         let (compiler, first) = (waiting(gpu()), table::<before::Weather>(composer, 4));
         compiler.reload(&first, &table::<before::Weather>(composer, 8)).unwrap();
         let error = compiler.reload(&first, &table::<after::Weather>(composer, 4)).unwrap_err();
