@@ -128,3 +128,36 @@ fn init_points_to_it_in_a_crate_that_has_shaders() {
     std::fs::remove_file(tree.path("drift.toml")).unwrap();
     assert_says(&drift(tree.dir(), &["init", ".", "--no-cache"]).stdout, &["drift adopt"]);
 }
+
+#[test]
+fn a_root_is_not_given_up_for_a_first_guess() {
+    for (body, has) in [
+        ("if #{FLAG} { out[0] = 1u; }", "FLAG = {}"),
+        ("var a: array<u32, #{N}>; out[0] = a[3] + vec2(1u)[#{AT}];", "AT = 1"),
+        ("\n#ifdef BIAS\nlet b = #{BIAS};\n#endif\nout[0] = u32(b);", "BIAS = 4"),
+        (
+            "\n#if M == FAST\nout[0] = 1u;\n#endif\n#ifdef M_FAST\nout[1] = 1u;\n#endif\n",
+            "\"FAST\"",
+        ),
+        ("\n#if N > 8\n#endif\n#ifdef N\nout[0] = 1u;\n#endif\n", "[shaders.main]"),
+        ("\n#if FOG\nout[0] = 1u;\n#endif\n#if fog\nout[1] = 1u;\n#endif\n", "fog is off"),
+        ("\n#if H == 0x10\nout[0] = 1u;\n#endif\n", "[15, 16]"),
+        ("}\n#if N == 3\nfn u() {}\n#endif\nfn unused() { _ = #{N};", "N = { values"),
+    ] {
+        let (tree, summary) = adopted(&format!("OUT; MAIN {{ {body} }}"));
+        assert_says(&summary, &["1 of 1 roots"]);
+        assert_says(&tree.read("drift.toml"), &[has]);
+    }
+}
+
+#[test]
+fn a_define_is_shared_only_where_it_disturbs_no_other_shader() {
+    for (name, other) in [
+        ("N", "#ifndef N\n#define N 7\n#endif\nconst_assert #{N} == 7;\nOUT; MAIN { }"),
+        ("MODE_FAST", "OUT; MAIN {\n#if MODE == FAST\nout[0] = 1u;\n#endif\n}"),
+    ] {
+        let user = format!("OUT; MAIN {{ out[0] = u32(#{{{name}}}); }}");
+        let (_, summary) = adopted(&format!("{user}\n-- b.wgsl\n{user}\n-- c.wgsl\n{other}"));
+        assert_says(&summary, &["3 of 3 roots"]);
+    }
+}

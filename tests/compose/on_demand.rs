@@ -157,6 +157,8 @@ fn prebuilt_keys_are_whole_in_the_table() {
     tree.warns(&["shipped.usage:4", "there is no feature `GONE`"]);
     tree.computes("F3,F9", &[0, 12]);
     assert_eq!(tree.table().shaders[0].variants.keys.len(), 1);
+    tree.write("shipped.usage", "\u{feff}drift-usage 1\nold a F3\n\u{feff}drift-usage 1\n");
+    tree.warns(&["no usage file has a key of `main`"]);
     tree.write("shipped.usage", "main a F3");
     tree.refuses(&["shipped.usage:1", "drift-usage 1"]);
 }

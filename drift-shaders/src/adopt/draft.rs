@@ -37,7 +37,9 @@ pub(super) struct DraftShader {
     pub defines: BTreeMap<String, Entry>,
     pub bindings: BTreeMap<String, Entry>,
     pub rules: Vec<DraftRule>,
-    /// The names that its code tests, whether or not they are features.
+    /// The optional numbers that it leaves unset, each with a place that tests it.
+    pub unset: BTreeMap<String, String>,
+    /// The names that its code tests or defines, whether or not they are features.
     pub tested: BTreeSet<String>,
     /// Why it cannot be built.
     pub failure: Option<String>,
@@ -141,6 +143,13 @@ impl DraftShader {
             comment(out, &format!("This root cannot be built: {cause}"));
             _ = writeln!(out, "# [{heading}]\n# source = {source}");
             return;
+        }
+        for (name, at) in &self.unset {
+            let advice = "give it under `defines`";
+            comment(
+                out,
+                &format!("guess: {name} is unset. It is an optional number, as at {at}: {advice}."),
+            );
         }
         self.comments.iter().for_each(|text| comment(out, text));
         _ = writeln!(out, "[{heading}]\nsource = {source}");

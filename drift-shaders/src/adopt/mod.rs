@@ -6,6 +6,7 @@
 
 mod draft;
 mod folders;
+mod guesses;
 mod learn;
 mod rules;
 mod run;

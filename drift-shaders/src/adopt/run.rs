@@ -3,7 +3,7 @@
 use super::draft::{Draft, DraftShader, Entry};
 use super::learn::{Learner, Learnt};
 use super::survey::{Survey, is_root};
-use super::{folders, rules, switches};
+use super::{folders, guesses, rules, switches};
 use crate::base::{Error, Progress, files};
 use crate::check::{Ledgers, Prober, StoredLedgers};
 use crate::driver::{Build, Judge, check_one};
@@ -142,26 +142,15 @@ impl Adoption<'_> {
     }
 
     /// `shader` with its rules, or with why it cannot be built.
-    fn settle(&self, draft: &Draft, mut shader: DraftShader) -> DraftShader {
+    fn settle(&self, draft: &Draft, shader: DraftShader) -> DraftShader {
         let (mut first_failure, prober) = (None, Prober::default());
-        let is_number = |entry: &Entry| {
-            entry.comment.as_ref().is_some_and(|comment| comment.contains("a number"))
-        };
-        for number in switches::NUMBERS {
-            shader
-                .defines
-                .values_mut()
-                .filter(|entry| is_number(entry))
-                .for_each(|entry| entry.value = number.into());
-            match self
-                .learn(draft, shader.clone(), &prober)
-                .and_then(|learnt| self.confirm(draft, learnt))
+        for attempt in guesses::attempts(&shader) {
+            match self.learn(draft, attempt, &prober).and_then(|learnt| self.confirm(draft, learnt))
             {
                 Ok(settled) => return settled,
-                Err(cause) => _ = first_failure.get_or_insert(cause),
-            }
-            if !shader.defines.values().any(is_number) {
-                break;
+                Err(cause) => {
+                    _ = first_failure.get_or_insert(guesses::with_guesses(cause, &shader))
+                }
             }
         }
         DraftShader { failure: first_failure, ..shader }
@@ -197,7 +186,7 @@ impl Adoption<'_> {
     }
 
     /// Builds `shader` from the text of its manifest, and drops the features that change nothing.
-    fn confirm(&self, draft: &Draft, mut shader: DraftShader) -> Result<DraftShader, String> {
+    fn confirm(&self, draft: &Draft, shader: DraftShader) -> Result<DraftShader, String> {
         let project = self.load_one(draft, &shader)?;
         let warnings = check_one(&project, &self.ledgers)
             .map_err(|error| error.diagnostics()[0].message().to_owned())?;
@@ -214,8 +203,15 @@ impl Adoption<'_> {
         let idle = Vec::from_iter(
             shader.features.keys().filter(|name| !shader.is_on_demand && is_idle(name)).cloned(),
         );
-        shader.features.retain(|name, _| !idle.contains(name));
-        Ok(shader)
+        let mut tidied = shader.clone();
+        tidied.features.retain(|name, _| !idle.contains(name));
+        // Code that no text has may still need a feature's value.
+        let is_as_good = || {
+            let project = self.load_one(draft, &tidied).ok();
+            let after = project.and_then(|project| check_one(&project, &self.ledgers).ok());
+            after.is_some_and(|after| after.len() + idle.len() <= warnings.len())
+        };
+        Ok(if idle.is_empty() || is_as_good() { tidied } else { shader })
     }
 }
 
@@ -249,7 +245,7 @@ fn shader_names(paths: &[&str]) -> Vec<String> {
 }
 
 /// Moves to the top each define that several shaders have, with its commonest value. One that a
-/// shader has as a feature, or leaves unset, stays where it is.
+/// shader has as a feature, defines itself or leaves unset stays where it is.
 fn share_defines(draft: &mut Draft) {
     let mut votes = BTreeMap::<String, Vec<Entry>>::new();
     for (name, entry) in
@@ -259,7 +255,17 @@ fn share_defines(draft: &mut Draft) {
     }
     for (name, entries) in votes.into_iter().filter(|(_, entries)| entries.len() > 1) {
         let is_otherwise = |shader: &DraftShader| {
-            !shader.defines.contains_key(&name) && shader.tested.contains(&name)
+            // A feature `MODE` declares names such as `MODE_FAST`.
+            let declares = |feature: &String| {
+                name.strip_prefix(feature)
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
+            };
+            !shader.defines.contains_key(&name)
+                && (shader.tested.contains(&name)
+                    || shader
+                        .features
+                        .iter()
+                        .any(|(feature, entry)| entry.value != "{}" && declares(feature)))
         };
         let commonest = entries
             .iter()

@@ -14,7 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(super) enum Place {
     Group,
     Binding,
-
+    /// Where only a `bool` can stand.
+    Condition,
     Other,
 }
 
@@ -31,6 +32,8 @@ pub(super) struct Substitution {
 #[derive(Default)]
 pub(super) struct Survey<'a> {
     pub conditions: Vec<&'a Condition>,
+    /// Every condition of its modules, also those whose code it does not reach.
+    pub all_conditions: Vec<&'a Condition>,
     pub substitutions: Vec<Substitution>,
     /// The numbers in its `@group` attributes.
     pub groups: BTreeSet<u32>,
@@ -123,6 +126,17 @@ fn substituted<'a>(
     Vec::from_iter(names).into_iter()
 }
 
+/// Whether the token at `at` is a whole condition, or a whole operand of a logical operator.
+fn is_condition(item: &Item<'_>, at: usize) -> bool {
+    let words = || item.tokens.iter().map(|(token, _)| token.str());
+    let before = words().take(at).rfind(|&word| word != "(");
+    let after = words().skip(at + 1).find(|&word| word != ")");
+    let is_logical = |word| matches!(word, Some("&&" | "||"));
+    before == Some("!")
+        || (is_logical(before) || matches!(before, Some("if" | "while")))
+            && (is_logical(after) || matches!(after, Some("{" | ";")))
+}
+
 impl<'a> Survey<'a> {
     pub fn of(modules: &'a Modules, root: FileId) -> Self {
         let files = modules.closure([root]).into_iter().map(|file| modules.get(file));
@@ -131,6 +145,7 @@ impl<'a> Survey<'a> {
         let mut survey = Self::default();
         for (index, (module, branches)) in files.iter().enumerate() {
             survey.defined.extend(module.document.defines.keys().cloned());
+            survey.all_conditions.extend(branches.list.iter().filter_map(|branch| branch.test));
             for item in items(branches) {
                 // With directives, a substitution needs a value even in code that nothing uses.
                 let is_constant = |(token, _): &(&Token, _)| token.kind == TokenKind::Substitution;
@@ -181,6 +196,7 @@ impl<'a> Survey<'a> {
                     match item.tokens.get(at.wrapping_sub(2)).map(|(before, _)| before.str()) {
                         Some("group") => Place::Group,
                         Some("binding") => Place::Binding,
+                        _ if is_condition(item, at) => Place::Condition,
                         _ => Place::Other,
                     };
                 let mut is_guarded = false;

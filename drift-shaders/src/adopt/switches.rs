@@ -1,15 +1,15 @@
 //! Makes features and defines of the names that a root reads.
 
 use super::draft::{DraftShader, Entry, quoted};
+use super::guesses::NUMBERS;
 use super::survey::{Place, Substitution, Survey};
 use crate::base::limits;
 use drift_compose::base::{Name, Span};
 use drift_compose::front::{Branches, Condition, Module, Operand, Test, Value};
 use drift_types::table::Key;
+use heck::ToSnakeCase;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// What a number that is only substituted is first taken to be, and what it is tried as after that.
-pub(super) const NUMBERS: [&str; 4] = ["4", "1", "1048576", "1.0"];
 const ARRAY_LENGTH: u32 = 16;
 /// The value of a choice under which none of its flags is on.
 const NEITHER: &str = "NONE";
@@ -98,7 +98,7 @@ struct Tests {
     first: Option<Span>,
 }
 
-fn tests(survey: &Survey<'_>) -> BTreeMap<Name, Tests> {
+fn tests(survey: &Survey<'_>, conditions: &[&Condition]) -> BTreeMap<Name, Tests> {
     let mut all = BTreeMap::<Name, Tests>::new();
     let is_substituted = |name: &Name| survey.substitutions.iter().any(|s| s.name == *name);
     let mut note = |test: &Test| {
@@ -122,8 +122,13 @@ fn tests(survey: &Survey<'_>) -> BTreeMap<Name, Tests> {
         tests.first.get_or_insert(name.span);
         match comparison {
             Some((operator, Operand::Literal(Value::Number(text), _))) => {
-                let number =
-                    text.trim_end_matches(['u', 'i', 'f']).parse::<f64>().unwrap_or(1.0) as i64;
+                let number = match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
+                    Some(hex) => i64::from_str_radix(hex.trim_end_matches(['u', 'i']), 16).ok(),
+                    None => {
+                        text.trim_end_matches(['u', 'i', 'f']).parse::<f64>().ok().map(|n| n as i64)
+                    }
+                };
+                let number = number.unwrap_or(1);
                 tests
                     .numbers
                     .insert(number.saturating_add(matches!(&*operator, ">" | "<=").into()));
@@ -145,7 +150,7 @@ fn tests(survey: &Survey<'_>) -> BTreeMap<Name, Tests> {
             _ => {}
         }
     };
-    survey.conditions.iter().for_each(|condition| condition.for_each_test(&mut note));
+    conditions.iter().for_each(|condition| condition.for_each_test(&mut note));
     all.retain(|name, _| {
         drift_compose::syntax::words::is_word(name) && !survey.defined.contains(name)
     });
@@ -169,8 +174,28 @@ pub(super) fn fill(
     choices: &BTreeMap<String, Choice>,
     place: &dyn Fn(Span) -> String,
 ) {
-    let mut tested = tests(survey);
-    shader.tested = tested.keys().map(Name::to_string).collect();
+    let mut tested = tests(survey, &survey.conditions);
+    for substitution in survey.substitutions.iter().filter(|s| s.place == Place::Condition) {
+        if !survey.defined.contains(&substitution.name) {
+            tested.entry(substitution.name.clone()).or_default().count += 1;
+        }
+    }
+    // A comparison must be valid even where its branch has nothing that the root reaches.
+    for (name, elsewhere) in tests(survey, &survey.all_conditions) {
+        if let Some(own) =
+            tested.get_mut(&name).filter(|t| t.numbers.is_empty() && t.words.is_empty())
+        {
+            own.numbers = elsewhere.numbers;
+        }
+    }
+    shader.tested = tested.keys().chain(&survey.defined).map(Name::to_string).collect();
+    // A feature with named values declares these flags itself.
+    let supplied = tested.iter().flat_map(|(name, tests)| {
+        let words = tests.words.iter().filter(|_| tests.numbers.is_empty());
+        words.map(move |word| Name::from(format!("{name}_{word}")))
+    });
+    let supplied = BTreeSet::from_iter(supplied);
+    tested.retain(|name, _| !supplied.contains(name));
     let uses =
         |name: &Name| Vec::from_iter(survey.substitutions.iter().filter(|s| s.name == *name));
     let mut features = Vec::new();
@@ -215,11 +240,11 @@ pub(super) fn fill(
                 words.iter().map(Name::to_string).collect(),
                 format!("the words that it is compared with, as at {at}"),
             )
-        } else if uses.is_empty() {
+        } else if uses.is_empty() || uses.iter().any(|s| s.place == Place::Condition) {
             (Entry { value: "{}".into(), comment: None }, 2)
         } else {
             if uses.iter().all(|substitution| substitution.is_guarded) {
-                shader.comments.push(format!("guess: {name} is unset. It is an optional number, as at {at}: give it under `defines`."));
+                shader.unset.insert(name.to_string(), at);
             }
             continue;
         };
@@ -227,7 +252,14 @@ pub(super) fn fill(
     }
     features.sort_by_key(|(.., count)| !count);
     let (mut bits, mut left_out) = (0, Vec::new());
+    let mut rust_names = BTreeSet::new();
     for (name, (entry, values), _) in features {
+        if !rust_names.insert(name.to_snake_case()) {
+            shader.comments.push(format!(
+                "guess: {name} is off, since in Rust it would have another feature's name."
+            ));
+            continue;
+        }
         let more = values.next_power_of_two().ilog2();
         if bits + more > Key::BITS || values > limits::FEATURE_VALUES {
             left_out.push(name);
@@ -264,6 +296,7 @@ fn defines(shader: &mut DraftShader, survey: &Survey<'_>, place: &dyn Fn(Span) -
                 bindings.next().unwrap_or(0),
                 format!("a free binding, for {}", place(*at)),
             ),
+            Place::Condition => Entry::guess(false, format!("a bool, for {}", place(*at))),
             Place::Other => Entry::guess(NUMBERS[0], format!("a number, for {}", place(*at))),
         };
         shader.defines.insert(name.to_string(), entry);

@@ -17,6 +17,10 @@ pub(super) fn prebuilt_keys(
         let what = format!("`{}` has more prebuilt variants than `max_variants`", spec.name.value);
         Fault::past_limit(spec.name.span, &what, max_variants)
     };
+    if let Some(file) = spec.first_usage_file.filter(|_| spec.prebuilt.is_empty()) {
+        let fault = Fault::at(file, format!("no usage file has a key of `{}`", spec.name.value));
+        warnings.push(fault.help("if the shader was renamed, rename it in those files too"));
+    }
     for entry in &spec.prebuilt {
         let mut lowered = match set.parse(&entry.value).and_then(|key| set.check(key).map(|()| key))
         {

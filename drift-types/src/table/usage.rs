@@ -11,7 +11,9 @@ type Entry = (usize, [String; 3]);
 /// The entries of a usage file, or the number of the first line that is wrong, and why.
 pub fn read_usage(text: &str) -> Result<Vec<Entry>, (usize, String)> {
     let (mut entries, mut has_header) = (Vec::new(), false);
-    for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+    for (number, line) in (1..).zip(text.lines()) {
+        // Files that were joined may each bring a byte order mark.
+        let line = line.trim_start_matches('\u{feff}');
         let word = |word| unescape(word).ok_or((number, format!("`{word}` is badly escaped")));
         let cause = match *line.split_whitespace().collect::<Vec<_>>() {
             [] => continue,

@@ -127,7 +127,12 @@ impl<'a> Loader<'a> {
             let spec = reader.shader(name, shader, written, &manifest, &libraries);
             let files = shader.prebuilt.as_ref().map_or(&[][..], |files| files.get_ref());
             let prebuilt = reader.prebuilt(name.get_ref(), files, self.sources);
-            manifest.shaders.extend(spec.map(|spec| ShaderSpec { prebuilt, ..spec }));
+            let first_usage_file = files.first().map(|file| reader.span(file));
+            manifest.shaders.extend(spec.map(|spec| ShaderSpec {
+                prebuilt,
+                first_usage_file,
+                ..spec
+            }));
         }
         manifest.shaders.sort_by(|a, b| a.name.value.cmp(&b.name.value));
         for shader in &manifest.shaders {

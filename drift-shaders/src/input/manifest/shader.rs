@@ -194,6 +194,7 @@ impl Reader<'_> {
             composer: ComposerKind::default(),
             is_on_demand: false,
             prebuilt: Vec::new(),
+            first_usage_file: None,
             strength: DEFAULT_STRENGTH,
             features: Vec::new(),
             fixed: Vec::new(),

@@ -124,6 +124,8 @@ pub(crate) struct ShaderSpec {
     pub is_on_demand: bool,
     /// The keys that its usage files list, as those spell them.
     pub prebuilt: Vec<Placed<String>>,
+    /// Where it names the first of those files.
+    pub first_usage_file: Option<Span>,
     /// Every combination of this many feature values is checked, if it is on demand.
     pub strength: u32,
     pub features: Vec<FeatureSpec>,
