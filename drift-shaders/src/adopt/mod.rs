@@ -1,8 +1,8 @@
 //! `drift adopt`: writes the manifest for a tree of shaders that has none.
 //!
-//! [`folders`] finds how the imports lead to files, and [`survey`] which names each root reads.
-//! [`switches`] makes features and defines of those. [`learn`] then tries keys until it knows which
-//! fail, [`rules`] puts that in words, and the [`draft`] is checked as any manifest is.
+//! `folders` finds how the imports lead to files, and `survey` which names each root reads.
+//! `switches` makes features and defines of those. `learn` then tries keys until it knows which
+//! fail, `rules` puts that in words, and the `draft` is checked as any manifest is.
 
 mod draft;
 mod folders;
