@@ -55,6 +55,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             supplies: Supplies::AllStages,
             switches: Arc::new(switches),
             generated: None,
+            replacements: Vec::new(),
             kept_overrides: Vec::new(),
         });
         let composed = composer.compose(Choice::variant(0));

@@ -6,6 +6,7 @@ mod cases;
 mod command;
 mod errors;
 mod explanations;
+mod extension;
 mod files;
 mod imports;
 mod init;

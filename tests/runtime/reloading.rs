@@ -284,3 +284,40 @@ fn two_modules_variables_of_one_name_cannot_swap_either() {
     let error = waiting(gpu()).reload(&table([1, 2]), &table([2, 1])).unwrap_err();
     assert_says(error, &["far__limit", "is now at @group(0) @binding(1)"]);
 }
+
+#[test]
+fn a_group_that_extends_reloads_its_replacements_and_holds_its_bases_bindings() {
+    const FILES: [(&str, &str); 4] = [
+        (
+            "base.wgsl",
+            "@group(0) @binding(0) var<storage, read_write> sum: u32;\nvirtual fn step() -> u32 { return 1u; }",
+        ),
+        (
+            "more.wgsl",
+            "@group(0) @binding(1) var<storage> gain: u32;\noverride fn base::step() -> u32 { return gain + 2u; }",
+        ),
+        ("main.wgsl", "@compute @workgroup_size(1) fn main() { base::sum += base::step(); }"),
+        (
+            "drift.toml",
+            "groups.base.module = 'base'
+            groups.more = { extends = 'base', module = 'more' }
+            shaders.main = { source = 'main.wgsl', groups = ['more'], replacements = ['more'] }",
+        ),
+    ];
+    let table = |from: &str, to: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in FILES {
+            std::fs::write(folder.path().join(name), text.replace(from, to)).unwrap();
+        }
+        let output = drift_shaders::Build::new().manifest(folder.path()).compile().unwrap();
+        Table::from_bytes(output.table_bytes()).unwrap()
+    };
+    let (compiler, first) = (waiting(gpu()), table("2u", "2u"));
+    let pipelines = compiler.compute(&first.shader("main").unwrap(), ComputeState::default());
+    let pipeline = || pipelines.wait(Default::default()).unwrap().pipeline().clone();
+    let before = pipeline();
+    compiler.reload(&first, &table("2u", "3u")).unwrap().wait();
+    assert_ne!(pipeline(), before);
+    let error = compiler.reload(&first, &table("@binding(0)", "@binding(5)")).unwrap_err();
+    assert!(matches!(error, Error::NeedsRebuild { .. }), "{error}");
+}

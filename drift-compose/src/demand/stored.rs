@@ -63,12 +63,14 @@ impl TableComposer {
         let composers = demand.roots.iter().zip(roles).map(|(root, supplies)| {
             let kept = root.kept_overrides.iter();
             let kept = kept.map(|(name, file)| (name.into(), Span::new(FileId(*file), 0..0)));
+            let replacements = root.replacements.iter().map(|&file| FileId(file));
             Composer::new(Root {
                 session: self.session.clone(),
                 file: FileId(root.module),
                 supplies,
                 switches: switches.clone(),
                 generated: Some(FileId(demand.generated)),
+                replacements: replacements.map(|file| (file, Span::new(file, 0..0))).collect(),
                 kept_overrides: kept.collect(),
             })
         });

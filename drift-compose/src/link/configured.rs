@@ -80,6 +80,10 @@ impl ConfiguredModule {
             declarations.iter().any(|d| d.body_span().is_some_and(|body| body.contains(span)))
         };
         let mut is_incomplete = !torn.iter().all(|span| span.is_some_and(is_in_a_body));
+        if root.supplies == Supplies::Bindings {
+            // A group takes no function, and the features that one reads may be a single shader's.
+            faults.retain(|fault| !fault.span.is_some_and(is_in_a_body));
+        }
 
         let by_name = index_names(&declarations, &mut faults);
         if module.is_wesl() {
@@ -102,7 +106,15 @@ impl ConfiguredModule {
             let is_torn = torn.iter().flatten().any(|&span| declaration.span().contains(span));
             Item { declaration, links, replaces, is_torn }
         }));
-        let dependencies = resolver.into_dependencies();
+        let mut dependencies = resolver.into_dependencies();
+        if file == root.file {
+            let named = root.replacements.iter().filter(|(other, _)| *other != file);
+            dependencies.extend(named.map(|&(file, span)| Dependency {
+                file,
+                span,
+                is_used: false,
+            }));
+        }
         let (imports, defines, mut warnings) = (live.imports, live.defines, live.warnings);
         if !module.is_wesl() {
             warnings

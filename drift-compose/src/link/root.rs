@@ -40,6 +40,8 @@ pub struct Root {
     /// The [module](crate::front::generated_module) through which it reads `override` and
     /// `dynamic` features.
     pub generated: Option<FileId>,
+    /// Modules that it imports last, for their `override fn`s, each with the place that names it.
+    pub replacements: Vec<(FileId, Span)>,
     /// The overrides of other modules that every text has, whether it reads them or not, by where
     /// their names are written. wgpu refuses a value for an override that a text lacks.
     pub kept_overrides: Vec<(Name, Span)>,

@@ -66,8 +66,16 @@ pub(crate) fn run<T>(
     let own =
         manifest.groups.iter().filter(|(_, group)| is_whole && manifest.owns(group.module.span));
     let listed = shaders.iter().flat_map(|&(index, _)| &manifest.shaders[index].groups);
-    let groups: BTreeSet<_> =
-        own.map(|(name, _)| name).chain(listed.map(|name| &name.value)).collect();
+    let mut groups = BTreeSet::new();
+    for name in own.map(|(name, _)| name).chain(listed.map(|name| &name.value)) {
+        // A group's struct holds that of the group that it extends, unless a library has the struct.
+        for (name, group) in manifest.lineage(name) {
+            groups.insert(name);
+            if manifest.library_path(group.module.span).is_some() {
+                break;
+            }
+        }
+    }
 
     let mut report = Report::default();
     let groups = groups.into_iter().map(|name| Plan::of_group(project, name));

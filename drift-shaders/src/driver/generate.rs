@@ -52,6 +52,10 @@ pub(super) fn generate(project: &Project, packed: &Packed) -> Result<String, Err
         });
         (shader.name.value.as_str(), fixed.collect())
     });
+    let bases = manifest
+        .groups
+        .iter()
+        .filter_map(|(name, group)| Some((name.as_str(), group.extends.as_ref()?.value.as_str())));
     let input = emit::Input {
         table: &packed.table,
         structs: &packed.structs,
@@ -62,6 +66,7 @@ pub(super) fn generate(project: &Project, packed: &Packed) -> Result<String, Err
         records: &project.records,
         library_features: &features,
         library_groups: &groups,
+        base_groups: &bases.collect(),
         library_keys: &Vec::from_iter(keys),
     };
     emit::rust(&input).map_err(|cause| {

@@ -15,6 +15,8 @@ struct Members<'a> {
     bindings: BTreeSet<&'a Binding>,
     /// The slots that every one of its layouts has, on any device.
     constant_slots: BTreeSet<u32>,
+    /// The group that it extends, whose struct supplies the bindings that are not in `bindings`.
+    base: Option<&'a str>,
 }
 
 impl File<'_> {
@@ -33,9 +35,16 @@ impl File<'_> {
                 BTreeSet::from_iter(indices.map(|&index| &table.bindings[index as usize]))
             };
             let everywhere = bindings_where(&|key| group.features.fits(key, &|_| 0));
+            let base = self.input.base_groups.get(group.name.as_str()).copied();
+            let mut bindings = bindings_where(&|_| true);
+            let bases = table.groups.iter().filter(|other| Some(other.name.as_str()) == base);
+            for at in bases.flat_map(|base| &base.forms).flat_map(|(_, bindings)| bindings) {
+                bindings.retain(|own| field_of(own) != field_of(&table.bindings[*at as usize]));
+            }
             let members = Members {
                 index: group.index,
-                bindings: bindings_where(&|_| true),
+                bindings,
+                base,
                 constant_slots: everywhere.iter().map(|binding| binding.binding).collect(),
             };
             self.group(&rust, &format!("the group {}", code(&group.name)), &members);
@@ -72,15 +81,23 @@ impl ::drift_runtime::NamedGroup for {rust}<'_> {{
     }
 
     fn group(&mut self, rust: &str, subject: &str, members: &Members<'_>) {
-        // Bindings that differ only in what Rust cannot see, such as a buffer's size, share a field.
         let mut fields = BTreeMap::new();
         for &binding in &members.bindings {
-            fields.entry((binding.binding, &binding.name, rust_type(binding))).or_insert(binding);
+            fields.entry(field_of(binding)).or_insert(binding);
         }
         let (out, index) = (&mut self.out, members.index);
         let (mut scope, mut additions) = (Scope::default(), String::new());
         emit!(out, "\n/// The resources of {subject}. An `Option` is needed only by some layouts.");
         emit!(out, "{ITEM}\n#[derive(Clone, Debug)]\npub struct {rust}<'a> {{");
+        if let Some(base) = members.base {
+            let (field, ty) = (scope.claim_numbered("base"), camel(&format!("{base}_group")));
+            emit!(out, "    /// Those of {}, which it extends.", code(base));
+            emit!(out, "    pub {field}: {ty}<'a>,");
+            emit!(
+                additions,
+                "        ::drift_runtime::Group::resources(&self.{field}, resources);"
+            );
+        }
         for ((slot, name, (ty, case)), binding) in &fields {
             let field = scope.claim_numbered(&snake(name));
             let is_alone = fields.keys().filter(|(other, ..)| other == slot).count() == 1;
@@ -97,11 +114,13 @@ impl ::drift_runtime::NamedGroup for {rust}<'_> {{
             emit!(out, "    /// {declaration}{note}\n    pub {field}: {ty},");
             emit!(additions, "        resources.add({slot}, {}, {value});", quote(name));
         }
-        if fields.is_empty() {
+        if fields.is_empty() && members.base.is_none() {
             emit!(
                 out,
                 "    /// The group has no bindings.\n    pub empty: ::core::marker::PhantomData<&'a ()>,"
             );
+        }
+        if fields.is_empty() {
             emit!(additions, "        let _ = (group, resources);");
         }
         emit!(
@@ -161,7 +180,13 @@ fn own_members<'a>(table: &'a Table, shader: &Shader, index: u32) -> Members<'a>
         index,
         bindings: shader.entries.iter().flat_map(|entry| in_group(&entry.bindings)).collect(),
         constant_slots,
+        base: None,
     }
+}
+
+/// Bindings that differ only in what Rust cannot see, such as a buffer's size, share a field.
+fn field_of(binding: &Binding) -> (u32, &String, (String, String)) {
+    (binding.binding, &binding.name, rust_type(binding))
 }
 
 /// The type of a binding's field, and the case of `wgpu::BindingResource` that wraps it.

@@ -29,6 +29,8 @@ pub(crate) struct Input<'a> {
     pub library_features: &'a BTreeMap<String, String>,
     /// The same for named groups.
     pub library_groups: &'a BTreeMap<String, String>,
+    /// For each group that extends another, the name of that one.
+    pub base_groups: &'a BTreeMap<&'a str, &'a str>,
     pub library_keys: &'a [LibraryKey<'a>],
 }
 

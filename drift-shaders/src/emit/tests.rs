@@ -38,6 +38,7 @@ fn generate(table: &Table, from_library: &[&str]) -> Result<String, String> {
         fixed: &BTreeMap::new(),
         library_features: libraries,
         library_groups: libraries,
+        base_groups: &BTreeMap::new(),
         library_keys: &[],
     })
 }

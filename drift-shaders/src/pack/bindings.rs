@@ -123,6 +123,11 @@ fn apply(facts: &Placed<BindingFacts>, binding: &mut Binding) -> Result<(), Faul
 /// The fault of two variables that one pipeline, or one named group, has in the same slot.
 pub(super) fn collision(mut decls: [&LinkedDecl; 2], binding: &Binding) -> Fault {
     decls.sort_by_key(|decl| decl.order);
+    collision_of_second(decls, binding)
+}
+
+/// As [`collision`], where the second variable is the one to blame.
+pub(super) fn collision_of_second(decls: [&LinkedDecl; 2], binding: &Binding) -> Fault {
     let [first, second] =
         decls.map(|decl| match decls[0].written_name() == decls[1].written_name() {
             true => format!("{}::{}", decl.module, decl.written_name()),

@@ -1,12 +1,12 @@
 //! Named groups, and how each group of a shader is laid out.
 
-use super::bindings::collision;
+use super::bindings::collision_of_second;
 use super::packer::Packer;
 use super::split::Contest;
 use crate::check::PackedShader;
-use crate::input::manifest::GroupSpec;
+use crate::input::manifest::{GroupSpec, Placed};
 use crate::variants::Job;
-use drift_compose::base::Fault;
+use drift_compose::base::{Fault, Span};
 use drift_types::reflect::Binding;
 use drift_types::table::{Entry, Group, GroupLayout, NamedGroup};
 use std::collections::BTreeMap;
@@ -20,11 +20,20 @@ impl Packer<'_> {
         spec: &GroupSpec,
     ) -> Option<NamedGroup> {
         let name = &job.plan.name;
-        let (mut forms, mut first) = (Vec::new(), None);
-        for composed in job.composed.iter().filter(|c| self.verdicts.passes(&c.texts[0])) {
-            let text = &composed.texts[0];
+        let (manifest, generations) = (&self.project.manifest, job.composers.len());
+        let stated = Vec::from_iter((0..generations).map(|at| manifest.inherited(&name.value, at)));
+        let (mut forms, mut first, mut inherited) = (Vec::new(), None, Vec::new());
+        for composed in &job.composed {
+            if !composed.texts.iter().all(|text| self.verdicts.passes(text)) {
+                continue;
+            }
             let (mut slots, mut faults) = (BTreeMap::new(), Vec::new());
-            for decl in &text.emitted.roots {
+            // The oldest group comes first, so that a fault is blamed on the extension.
+            let texts = composed.texts.iter().enumerate().rev();
+            let decls = texts.flat_map(|(steps, text)| {
+                text.emitted.roots.iter().map(move |decl| (steps, text, decl))
+            });
+            for (steps, text, decl) in decls {
                 let Some(binding) = self.reflected(text, decl) else { continue };
                 let (group, span) = *first.get_or_insert((binding.group, decl.name_span()));
                 if binding.group != group {
@@ -32,10 +41,18 @@ impl Packer<'_> {
                     let fault = Fault::at(decl.name_span(), message);
                     faults.push(fault.label(span, format!("this one is in @group({group})")));
                 }
-                match self.add_binding(binding.clone(), decl, &spec.bindings, Some(spec)) {
+                let stated = &stated[steps];
+                inherited.extend((steps > 0).then(|| binding.name.clone()));
+                if stated.without.iter().any(|left_out| left_out.value == binding.name) {
+                    continue;
+                }
+                self.slot_origins.insert((name.value.clone(), binding.binding), steps);
+                match self.add_binding(binding.clone(), decl, &stated.bindings, Some(stated)) {
                     Ok(at) => {
                         let earlier = slots.insert(binding.binding, (at, decl));
-                        faults.extend(earlier.map(|(_, other)| collision([other, decl], &binding)));
+                        faults.extend(
+                            earlier.map(|(_, other)| collision_of_second([other, decl], &binding)),
+                        );
                     }
                     Err(fault) => faults.push(fault),
                 }
@@ -46,6 +63,12 @@ impl Packer<'_> {
         }
         if forms.len() < job.composed.len() {
             return None;
+        }
+        for Placed { value, span } in &spec.without {
+            if let Some(base) = spec.extends.as_ref().filter(|_| !inherited.contains(value)) {
+                let message = format!("the group `{}` has no binding `{value}`", base.value);
+                self.report.errors.extend([Fault::at(*span, message).suggest(value, &inherited)]);
+            }
         }
         self.update_table();
         let used = forms.iter().flat_map(|(_, bindings)| bindings);
@@ -129,6 +152,12 @@ impl Packer<'_> {
         }
     }
 
+    /// Where the manifest leaves a binding out of a group, if it does.
+    fn left_out(&self, group: &str, binding: &str) -> Option<Span> {
+        let mut names = self.project.manifest.lineage(group).flat_map(|(_, spec)| &spec.without);
+        names.find(|name| name.value == binding).map(|name| name.span)
+    }
+
     /// The faults of an entry point's bindings that a named group's layout does not serve.
     fn strays(&self, entry: &Entry, group: &NamedGroup, layout: &GroupLayout) -> Vec<Fault> {
         let stage = self.table.entry_point(entry).stage;
@@ -145,6 +174,10 @@ impl Packer<'_> {
                 Some(_) => Some(
                     Fault::at(span, format!("the {stage} stage uses `{name}`, and cannot see it"))
                         .help(format!("add \"{stage}\" to its `visibility` in the group `{group}`")),
+                ),
+                None if let Some(left_out) = self.left_out(group, name) => Some(
+                    Fault::at(span, format!("the {stage} stage uses `{name}`, which the group `{group}` leaves out"))
+                        .label(left_out, "it is left out here"),
                 ),
                 None => Some(
                     Fault::at(span, format!("@group({index}) is the named group `{group}`, which has no such `{name}`"))

@@ -133,7 +133,11 @@ impl<'a> Interfaces<'a> {
         let find = || {
             let binding = packer.reflected(text, decl)?;
             let named = self.named.iter().find(|(_, group)| group.index == binding.group);
-            let group = named.map(|(_, group)| &packer.project.manifest.groups[&group.name]);
+            let group = named.map(|(_, group)| {
+                let steps = packer.slot_origins.get(&(group.name.clone(), binding.binding));
+                packer.project.manifest.inherited(&group.name, steps.copied().unwrap_or(0))
+            });
+            let group = group.as_ref();
             if let Some((stated, (_, named))) = self.spec.bindings.get(&binding.name).zip(named) {
                 let message = format!("`{}` is in the named group `{}`", binding.name, named.name);
                 return Some(Err(

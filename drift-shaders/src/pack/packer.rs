@@ -9,7 +9,7 @@ use drift_compose::reflect::StructLayout;
 use drift_types::reflect::{Binding, EntryPoint, Override};
 use drift_types::table::Table;
 use indexmap::{IndexMap, IndexSet};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The lists that all shaders of a table share.
 #[derive(Default)]
@@ -31,6 +31,8 @@ pub(crate) struct Packer<'a> {
     pub(super) pools: Pools,
     /// Its shared lists are those of `pools`, as of the last shader that was added.
     pub(super) table: Table,
+    /// For a named group and a slot, how far along the group's lineage the slot is declared.
+    pub(super) slot_origins: BTreeMap<(String, u32), usize>,
 }
 
 impl<'a> Packer<'a> {
@@ -41,8 +43,8 @@ impl<'a> Packer<'a> {
         progress: &'a Progress,
         report: &'a mut Report,
     ) -> Self {
-        let (pools, table) = Default::default();
-        Self { project, verdicts, ledgers, progress, report, pools, table }
+        let (pools, table, slot_origins) = Default::default();
+        Self { project, verdicts, ledgers, progress, report, pools, table, slot_origins }
     }
 
     /// The checks of a shader whose lists are in the table.

@@ -15,7 +15,8 @@ pub(super) struct StoredFiles(Vec<FileId>);
 
 fn closure(project: &Project, job: &Job<'_>) -> BTreeSet<FileId> {
     let roots = job.composers.iter().map(|composer| composer.root().file);
-    project.modules().closure(roots.chain(job.plan.generated))
+    let replacements = job.plan.replacements.iter().map(|&(file, _)| file);
+    project.modules().closure(roots.chain(replacements).chain(job.plan.generated))
 }
 
 impl StoredFiles {
@@ -36,7 +37,16 @@ impl StoredFiles {
         let roots = job.composers.iter().map(|composer| {
             let kept = composer.root().kept_overrides.iter();
             let kept = kept.map(|(name, at)| (name.to_string(), self.index(at.file)));
-            StoredRoot { module: self.index(composer.root().file), kept_overrides: kept.collect() }
+            StoredRoot {
+                module: self.index(composer.root().file),
+                kept_overrides: kept.collect(),
+                replacements: job
+                    .plan
+                    .replacements
+                    .iter()
+                    .map(|&(file, _)| self.index(file))
+                    .collect(),
+            }
         });
         roots.collect()
     }

@@ -51,8 +51,10 @@ pub(crate) struct Plan<'a> {
     pub name: Placed<String>,
     pub subject: Subject<'a>,
     pub switches: PlacedSwitches,
-    /// The `source` comes first.
+    /// A shader's `source` comes first. A group has the module of each group in its lineage.
     roots: Vec<(FileId, Supplies)>,
+    /// The modules that each root imports for their `override fn`s.
+    pub replacements: Vec<(FileId, Span)>,
     pub generated: Option<FileId>,
     /// Ascending.
     pub keys: Vec<Key>,
@@ -84,11 +86,17 @@ impl<'a> Plan<'a> {
         let spec = &project.manifest.shaders[index];
         let roots = spec.roots().zip(Supplies::of_roots(spec.vertex.is_some()));
         let roots = roots.map(|(root, role)| Ok((project.root(root)?, role)));
+        let replacements = spec.replacements.iter().map(|Placed { value, span }| {
+            Ok((project.modules().find(None, value, None, *span)?, *span))
+        });
         Ok(Self {
             name: spec.name.clone(),
             subject: Subject::Shader(spec),
             switches: PlacedSwitches::of_shader(&project.manifest, spec)?,
             roots: roots.collect::<Result<_, Fault>>().map_err(|fault| vec![fault])?,
+            replacements: replacements
+                .collect::<Result<_, Fault>>()
+                .map_err(|fault| vec![fault])?,
             generated: Some(project.generated[index]),
             keys: Vec::new(),
             stand_ins: Vec::new(),
@@ -173,12 +181,13 @@ impl<'a> Plan<'a> {
 
     /// The plan for just the variants `keys`, which must be ascending.
     pub fn of_keys(&self, keys: Vec<Key>) -> Self {
-        let Self { name, subject, switches, roots, generated, .. } = self;
+        let Self { name, subject, switches, roots, replacements, generated, .. } = self;
         Self {
             name: name.clone(),
             subject: *subject,
             switches: switches.clone(),
             roots: roots.clone(),
+            replacements: replacements.clone(),
             generated: *generated,
             keys,
             stand_ins: Vec::new(),
@@ -212,10 +221,13 @@ impl<'a> Plan<'a> {
     pub fn of_group(project: &'a Project, name: &str) -> Result<Self, Vec<Fault>> {
         let manifest = &project.manifest;
         let spec = &manifest.groups[name];
+        let roots = manifest.lineage(name).map(|(_, GroupSpec { module, .. })| {
+            let file = project.modules().find(None, &module.value, None, module.span)?;
+            Ok((file, Supplies::Bindings))
+        });
+        let roots = roots.collect::<Result<Vec<_>, Fault>>().map_err(|fault| vec![fault])?;
         let name = Placed { value: name.to_owned(), span: spec.module.span };
-        let root = project.modules().find(None, &spec.module.value, None, name.span);
-        let root = root.map_err(|fault| vec![fault])?;
-        let (mut files, mut count) = (BTreeSet::from([root]), None);
+        let (mut files, mut count) = (BTreeSet::from_iter(roots.iter().map(|root| root.0)), None);
         loop {
             let is_mentioned = |spec: &&FeatureSpec| {
                 let mut mentions =
@@ -233,7 +245,8 @@ impl<'a> Plan<'a> {
                 subject: Subject::Group(spec),
                 keys: keys.map_err(|fault| vec![fault])?,
                 switches,
-                roots: vec![(root, Supplies::Bindings)],
+                roots: roots.clone(),
+                replacements: Vec::new(),
                 generated: None,
                 stand_ins: Vec::new(),
                 is_partial: false,
@@ -242,10 +255,11 @@ impl<'a> Plan<'a> {
             if count.replace(features.len()) == Some(features.len()) {
                 return Ok(plan);
             }
-            let composer = Composer::new(plan.root(project, plan.roots[0]));
-            for &key in &plan.keys {
-                let text = composer.compose(Choice::variant(key));
-                files.extend(text.decls.iter().map(|decl| decl.declaration.file()));
+            for composer in plan.composers(project) {
+                for &key in &plan.keys {
+                    let text = composer.compose(Choice::variant(key));
+                    files.extend(text.decls.iter().map(|decl| decl.declaration.file()));
+                }
             }
         }
     }
@@ -258,6 +272,7 @@ impl<'a> Plan<'a> {
             supplies,
             switches,
             generated: self.generated,
+            replacements: self.replacements.clone(),
             kept_overrides: Vec::new(),
         }
     }

@@ -47,6 +47,8 @@ pub struct StoredRoot {
     pub module: u32,
     /// The overrides that every text has whether it reads them or not, each with its module.
     pub kept_overrides: Vec<(String, u32)>,
+    /// The modules that the manifest names for their replacements.
+    pub replacements: Vec<u32>,
 }
 
 /// The value of a name that is the same for every key.

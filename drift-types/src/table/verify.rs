@@ -29,7 +29,8 @@ impl Table {
     fn verify_on_demand(&self, shader: &Shader, demand: &OnDemand) -> Verdict {
         ensure((1..=2).contains(&demand.roots.len()), "a shader has no root")?;
         for root in &demand.roots {
-            let kept = root.kept_overrides.iter().map(|(_, module)| module);
+            let kept =
+                root.kept_overrides.iter().map(|(_, module)| module).chain(&root.replacements);
             in_range(kept.chain([&root.module, &demand.generated]), self.sources.modules.len())?;
         }
         for (_, constant) in &demand.constants {

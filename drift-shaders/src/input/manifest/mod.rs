@@ -1,5 +1,6 @@
 //! Reads `drift.toml` and the manifests of its libraries into one checked description.
 
+mod groups;
 mod library;
 mod packages;
 mod patterns;

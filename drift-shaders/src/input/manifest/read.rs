@@ -4,7 +4,7 @@ use super::library::Crates;
 use super::packages::PackageFinder;
 use super::patterns::Patterns;
 use super::schema::{self, BareImports, Text, Undeclared};
-use super::spec::{Caller, FILE_NAME, GroupSpec, Manifest, Package, ShaderSpec, SourceTree};
+use super::spec::{Caller, FILE_NAME, Manifest, Package, ShaderSpec, SourceTree};
 use super::switches::PlacedSwitches;
 use super::values::{Reader, syntax_fault};
 use crate::base::{Source, Sources, limits};
@@ -114,15 +114,7 @@ impl<'a> Loader<'a> {
             manifest.shared_features.insert(spec.feature.name.clone(), spec);
         }
         manifest.shared_rules.extend(reader.rules(&written.rules));
-        for (name, group) in &written.groups {
-            reader.check_item_name(name, "group");
-            let spec = GroupSpec {
-                module: reader.placed(&group.module),
-                visibility: group.visibility.clone(),
-                bindings: reader.binding_facts(&group.bindings),
-            };
-            manifest.groups.insert(name.get_ref().clone(), spec);
-        }
+        reader.groups(written, &mut manifest);
         for (name, shader) in &written.shaders {
             let spec = reader.shader(name, shader, written, &manifest, &libraries);
             let files = shader.prebuilt.as_ref().map_or(&[][..], |files| files.get_ref());

@@ -109,6 +109,9 @@ pub(super) struct Rule {
 #[serde(deny_unknown_fields, expecting = "a table with `module`")]
 pub(super) struct Group {
     pub module: Text,
+    pub extends: Option<Text>,
+    #[serde(default)]
+    pub without: Vec<Text>,
     pub visibility: Option<Vec<Stage>>,
     #[serde(default)]
     pub bindings: Named<BindingFacts>,
@@ -158,6 +161,7 @@ pub(super) struct Shader {
     pub targets: Option<Vec<Target>>,
     pub dynamic_bits: Option<Text>,
     pub extends: Option<Text>,
+    pub replacements: Vec<Text>,
     pub keep: Option<Spanned<Vec<Text>>>,
     pub fix: Named<Spanned<toml::Value>>,
 }

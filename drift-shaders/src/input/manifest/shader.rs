@@ -55,6 +55,7 @@ impl Reader<'_> {
             spec.source = self.root(source);
         }
         spec.vertex = written.vertex.as_ref().map(|vertex| self.root(vertex)).or(spec.vertex);
+        spec.replacements.extend(written.replacements.iter().map(|module| self.placed(module)));
         self.add_features(written, manifest, &mut spec);
         spec.defines.extend(self.defines(&written.defines));
         spec.bindings.extend(self.binding_facts(&written.bindings));
@@ -63,6 +64,10 @@ impl Reader<'_> {
         spec.targets.sort();
         spec.targets.dedup();
 
+        for group in &written.groups {
+            let bases = Vec::from_iter(manifest.lineage(group.get_ref()).skip(1));
+            spec.groups.retain(|inherited| bases.iter().all(|(base, _)| *base != inherited.value));
+        }
         for group in &written.groups {
             if self.known(group, "group", manifest.groups.keys()) {
                 spec.groups.push(self.placed(group));
@@ -118,6 +123,11 @@ impl Reader<'_> {
         if !cfg!(feature = "naga-oil") {
             let message = "this composer needs the cargo feature `naga-oil` of drift-shaders";
             self.faults.push(Fault::at(chosen, message).help("turn it on in Cargo.toml"));
+        }
+        if let Some(module) = spec.replacements.first() {
+            let fault = Fault::at(module.span, "naga_oil cannot take `replacements`");
+            let fault = fault.label(chosen, "it is chosen here");
+            self.faults.push(fault.help("import the module, or let drift compose this shader"));
         }
         if spec.is_on_demand {
             let fault = Fault::at(chosen, "naga_oil cannot compose an on-demand shader");
@@ -191,6 +201,7 @@ impl Reader<'_> {
             name: self.placed(name),
             source: self.root(source),
             vertex: None,
+            replacements: Vec::new(),
             composer: ComposerKind::default(),
             is_on_demand: false,
             prebuilt: Vec::new(),

@@ -104,6 +104,10 @@ pub(crate) type FactsByName = BTreeMap<String, Placed<BindingFacts>>;
 #[derive(Clone)]
 pub(crate) struct GroupSpec {
     pub module: Placed<String>,
+    /// The group whose bindings it has too.
+    pub extends: Option<Placed<String>>,
+    /// Those of that group's bindings that it leaves out.
+    pub without: Vec<Placed<String>>,
     pub visibility: Option<Vec<Stage>>,
     pub bindings: FactsByName,
 }
@@ -120,6 +124,8 @@ pub(crate) struct ShaderSpec {
     pub name: Placed<String>,
     pub source: Placed<RootSpec>,
     pub vertex: Option<Placed<RootSpec>>,
+    /// The modules whose `override fn`s it takes, though it does not import them.
+    pub replacements: Vec<Placed<String>>,
     pub composer: ComposerKind,
     pub is_on_demand: bool,
     /// The keys that its usage files list, as those spell them.
