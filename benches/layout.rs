@@ -1,5 +1,5 @@
-//! Writes 1,000 records of 160 bytes: against encase where they need padding, and against a plain
-//! copy where they do not.
+//! Writes 1,000 records of 160 bytes: against a plain copy of the same bytes, and against encase
+//! where they need padding.
 
 use drift_types::GpuStruct;
 use drift_types::glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
@@ -77,9 +77,12 @@ fn main() {
         id,
     }));
 
-    let [write, encase] = race([&|out| _ = black_box(&padded).write_to(out).unwrap(), &|out| {
-        encase::StorageBuffer::new(out).write(black_box(&padded)).unwrap()
-    }]);
+    let encoded = padded.to_bytes();
+    let [write, encase, padded_memcpy] = race([
+        &|out| _ = black_box(&padded).write_to(out).unwrap(),
+        &|out| encase::StorageBuffer::new(out).write(black_box(&padded)).unwrap(),
+        &|out| out.copy_from_slice(black_box(&encoded)),
+    ]);
     let [zero_copy, dense_write, memcpy] = race([
         &|out| out.copy_from_slice(drift_types::as_bytes(black_box(&dense))),
         &|out| _ = black_box(&dense).write_to(out).unwrap(),
@@ -87,9 +90,11 @@ fn main() {
     ]);
     let figures = serde_json::json!({
         "write_vs_encase": encase / write,
+        "write_vs_memcpy": write / padded_memcpy,
         "zero_copy_vs_memcpy": zero_copy.max(dense_write) / memcpy,
         "write_us": write,
         "encase_us": encase,
+        "padded_memcpy_us": padded_memcpy,
         "as_bytes_us": zero_copy,
         "dense_write_us": dense_write,
         "memcpy_us": memcpy,

@@ -61,6 +61,25 @@ pub enum Command {
         #[arg(long)]
         stand_in: bool,
     },
+    /// Say where a place in one variant's WGSL was written
+    Locate {
+        /// The folder that holds drift.toml
+        dir: PathBuf,
+        /// The shader's name in the manifest
+        shader: String,
+        /// The place that wgpu or a browser gave
+        #[arg(value_name = "LINE[:COLUMN]", value_parser = place)]
+        place: (u32, u32),
+        /// Give a feature a value; features that are not set take their default
+        #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+        set: Vec<(String, String)>,
+        /// The stage whose text is meant, for a shader that has a `vertex` file
+        #[arg(long)]
+        stage: Option<Stage>,
+        /// The place is in the variant's stand-in
+        #[arg(long)]
+        stand_in: bool,
+    },
     /// Write the table and its Rust, ready to embed with no build script
     Build {
         /// The folder that holds drift.toml
@@ -131,4 +150,12 @@ fn setting(text: &str) -> Result<(String, String), String> {
         }
         _ => Err("expected NAME=VALUE, such as SHADOWS=MAP or INSTANCED=true".into()),
     }
+}
+
+/// A browser writes a place as `:12:5`, and wgpu as `wgsl:12:5`.
+fn place(text: &str) -> Result<(u32, u32), String> {
+    let numbers = text.trim_start_matches("wgsl").trim_matches(':');
+    let (line, column) = numbers.split_once(':').unwrap_or((numbers, "1"));
+    let place = line.parse().ok().zip(column.parse().ok());
+    place.ok_or_else(|| "expected LINE or LINE:COLUMN, such as 12:5".into())
 }

@@ -15,3 +15,25 @@ mod manual {
     #[doc = include_str!("../docs/lit.md")]
     mod lit {}
 }
+
+/// A buffer of the binding's record compiles.
+///
+/// ```
+/// # mod shaders { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/reduce/generated/shaders.rs")); }
+/// let _group = None::<&drift_runtime::StorageBuffer<[u32]>>.map(|b| shaders::ReduceGroup0::new(b, b));
+/// let _key = shaders::ReduceKey::new().with_element_of::<u32>();
+/// ```
+///
+/// One of another record does not, nor does a type that the feature lacks.
+///
+/// ```compile_fail,E0080
+/// # mod shaders { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/reduce/generated/shaders.rs")); }
+/// let _group = None::<&drift_runtime::StorageBuffer<[[u32; 2]]>>.map(|b| shaders::ReduceGroup0::new(b, b));
+/// ```
+///
+/// ```compile_fail,E0080
+/// # mod shaders { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/reduce/generated/shaders.rs")); }
+/// let _key = shaders::ReduceKey::new().with_element_of::<[u32; 2]>();
+/// ```
+#[cfg(doctest)]
+mod refused_at_compile_time {}

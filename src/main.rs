@@ -44,6 +44,10 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Failure> {
             expanded.notes.iter().for_each(|note| terminal.note(note));
             terminal.result(&expanded.wgsl)
         }
+        Command::Locate { dir, shader, place: (line, column), set, stage, stand_in } => {
+            let text = Expand { shader, set, entry: None, stage: stage.map(Into::into), stand_in };
+            terminal.result(&text.locate(&terminal.build(&dir), line, column)?)
+        }
         Command::Build { dir, out } => {
             let output = terminal.compile(&dir)?;
             output.write(&out)?;

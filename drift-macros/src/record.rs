@@ -122,6 +122,11 @@ pub fn derive(input: &DeriveInput, fields: &Fields, errors: &mut Errors) -> Toke
             }
 
             #[inline]
+            fn __tail_len(&self) -> ::core::primitive::usize {
+                #last_gpu::__tail_len(#last_value)
+            }
+
+            #[inline]
             fn __dense_bytes(
                 __drift_values: &[Self],
             ) -> ::core::option::Option<&[::core::primitive::u8]> #dense_bytes
@@ -232,6 +237,11 @@ pub fn derive_newtype(input: &DeriveInput, field: &Field, errors: &mut Errors) -
             #[inline]
             fn byte_len(&self) -> ::core::primitive::usize {
                 #gpu::byte_len(&self.0)
+            }
+
+            #[inline]
+            fn __tail_len(&self) -> ::core::primitive::usize {
+                #gpu::__tail_len(&self.0)
             }
 
             #[inline]

@@ -1,8 +1,10 @@
 //! Makes a bind group, or says which resource is wrong and what would cure it.
 
+use crate::buffer::known::tag_of;
 use crate::device::Device;
 use crate::error::{Error, list};
 use crate::group::{Group, Resources, Supplied};
+use crate::matching::Expected;
 use crate::sharing::Share;
 use crate::table::Contents;
 use drift_types::reflect::{Binding, BufferKind, Resource, SampleType, SamplerKind};
@@ -24,7 +26,11 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    pub fn create(&self, device: &Device, group: &impl Group) -> Result<wgpu::BindGroup, Error> {
+    pub fn create(
+        &self,
+        device: &Device,
+        group: &(impl Group + ?Sized),
+    ) -> Result<wgpu::BindGroup, Error> {
         let wrong = |cause| Error::Bind { group: self.subject.clone(), cause };
         let mut resources = Resources::default();
         group.resources(&mut resources);
@@ -50,6 +56,11 @@ impl Target {
                 None => declares(supplied.name, Some(binding.binding)),
             });
             let supplied = candidates.max_by_key(|supplied| supplied.name == binding.name);
+            if let Some((form, cause)) =
+                supplied.and_then(|given| self.misfit(binding, &given.resource))
+            {
+                return Err(wrong(format!("`{}: {}` {cause}", form.name, form.wgsl_type)));
+            }
             let resource = self.fill(slot, supplied).map_err(|cause| {
                 wrong(format!("`{}: {}` {cause}", binding.name, binding.wgsl_type))
             })?;
@@ -76,6 +87,26 @@ impl Target {
         })
     }
 
+    /// The binding that refuses the record of a typed buffer, and the end of a sentence about why.
+    fn misfit<'a>(
+        &'a self,
+        slot: &'a Binding,
+        given: &BindingResource<'_>,
+    ) -> Option<(&'a Binding, String)> {
+        let buffers = match (&slot.resource, given) {
+            (Resource::Buffer { .. }, BindingResource::Buffer(buffer)) => {
+                std::slice::from_ref(buffer)
+            }
+            (Resource::Buffer { .. }, BindingResource::BufferArray(buffers)) => buffers,
+            _ => return None,
+        };
+        buffers.iter().filter_map(tag_of).find_map(|tag| self.expected(slot).misfit(&tag.record))
+    }
+
+    fn expected<'a>(&'a self, slot: &'a Binding) -> Expected<'a> {
+        Expected { contents: &self.contents, share: self.share.as_ref(), slot }
+    }
+
     /// The resource for a slot, or the end of a sentence about what is wrong with it.
     fn fill<'a>(
         &self,
@@ -100,7 +131,7 @@ impl Target {
             return Err(format!("is missing{}", cure(&|size| size.is_none())));
         };
         let least_size = || match share.filter(|_| slot.is_sized_late).and_then(Share::alone) {
-            Some(layouts) => size_in(&layouts).unwrap_or(0),
+            Some(layouts) => self.expected(binding).least_size().or(size_in(&layouts)).unwrap_or(0),
             None => binding.min_size(),
         };
         prepare(binding, least_size, resource.clone()).map_err(|cause| match resource {

@@ -93,7 +93,7 @@ pub enum Error {
     #[error("{what} does not fit this device: {cause}")]
     #[non_exhaustive]
     DoesNotFit {
-        /// The variant, group or buffer.
+        /// The variant, group, buffer or dispatch.
         what: String,
         /// What is short, with the numbers.
         cause: String,
@@ -113,7 +113,7 @@ pub enum Error {
         cause: String,
     },
     /// [`Compiler::device_lost`](crate::Compiler::device_lost) was called before the pipeline was
-    /// ready.
+    /// ready, or a typed buffer found its device lost.
     #[error("the device was lost")]
     DeviceLost,
     /// A resource of a bind group is missing or of the wrong kind.
@@ -123,6 +123,31 @@ pub enum Error {
         /// Which group it is.
         group: String,
         /// What is wrong, with the binding's name.
+        cause: String,
+    },
+    /// A typed buffer cannot be made, written or read as asked.
+    #[error("cannot use the buffer `{label}`: {cause}")]
+    #[non_exhaustive]
+    Buffer {
+        /// The buffer's label, which by default is its WGSL type.
+        label: String,
+        /// What is wrong.
+        cause: String,
+    },
+    /// A dispatch cannot be recorded, or wgpu refused it.
+    #[error("cannot dispatch {what}: {cause}")]
+    #[non_exhaustive]
+    Dispatch {
+        /// The entry point and its shader.
+        what: String,
+        /// What is wrong.
+        cause: String,
+    },
+    /// A check of stand-ins could not be run.
+    #[error("cannot check the stand-ins: {cause}")]
+    #[non_exhaustive]
+    Check {
+        /// What is missing, or what wgpu refused.
         cause: String,
     },
     /// The instance was removed, or belongs to another buffer.

@@ -33,6 +33,7 @@
 )]
 
 mod bind;
+mod buffer;
 mod compiler;
 mod composing;
 mod convert;
@@ -42,8 +43,10 @@ mod error;
 mod file;
 mod group;
 mod include;
+mod kernel;
 mod lock;
 mod loss;
+mod matching;
 mod pick;
 mod pipelines;
 mod recipe;
@@ -55,15 +58,22 @@ mod schedule;
 mod shader;
 mod shared;
 mod sharing;
+mod source_map;
 mod state;
 mod table;
+#[cfg(feature = "testing")]
+pub mod testing;
 mod upload;
 mod usage;
 #[doc(hidden)]
 pub mod version;
 mod vertex;
 mod warmup;
+mod workgroup;
 
+pub use buffer::{
+    BufferOptions, BufferSource, Readback, RecordBuffer, StorageBuffer, UniformBuffer,
+};
 pub use compiler::{Compiler, CompilerBuilder, Stats};
 pub use convert::TypedKey;
 pub use device::fit::StepDown;
@@ -71,10 +81,12 @@ pub use drift_types as types;
 pub use drift_types::table::{KeyError, TableError};
 pub use error::Error;
 pub use group::{Group, NamedGroup, UntypedGroup};
+pub use kernel::Kernel;
 pub use loss::LossReporter;
 pub use pick::{Pick, Policy, Source, Status, all_or_none};
 pub use pipelines::{ComputePipelines, Pipelines, RenderPipelines};
 pub use shader::{Key, Shader, UntypedKey, Variant};
+pub use source_map::{SourceLine, SourceMap};
 pub use state::{ComputeState, RenderState};
 pub use table::Table;
 pub use upload::{Instance, InstanceBuffer, Mark, UniformRing, Upload};
@@ -83,6 +95,7 @@ pub use version::RenderEncoder;
 pub use vertex::VertexBuffer;
 pub use warmup::{Progress, Warmup};
 pub use wgpu;
+pub use workgroup::Items;
 
 /// What generated Rust calls. Users check that Rust in, so this only ever grows.
 #[doc(hidden)]

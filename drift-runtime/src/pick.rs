@@ -2,6 +2,8 @@
 
 use crate::error::Error;
 use crate::recipe::Pipeline;
+use crate::workgroup::{Items, Workgroup};
+use drift_types::DispatchIndirectArgs;
 use std::marker::PhantomData;
 
 /// What to do when a variant's pipeline is not ready.
@@ -123,7 +125,7 @@ impl<'a> Pick<'a, wgpu::RenderPipeline> {
     pub fn pipeline(&self) -> &'a wgpu::RenderPipeline {
         match self.pipeline {
             Pipeline::Render(pipeline) => pipeline,
-            Pipeline::Compute(_) => unreachable!("a render state makes render pipelines"),
+            Pipeline::Compute(..) => unreachable!("a render state makes render pipelines"),
         }
     }
 }
@@ -142,8 +144,40 @@ impl<'a> Pick<'a, wgpu::ComputePipeline> {
     /// wgpu's pipeline. A stand-in needs [`Self::stand_in_group`] as well.
     #[inline]
     pub fn pipeline(&self) -> &'a wgpu::ComputePipeline {
+        self.parts().0
+    }
+
+    /// The size of its workgroups, under its key and its state's overrides.
+    pub fn workgroup_size(&self) -> Result<[u32; 3], Error> {
+        self.parts().1.size()
+    }
+
+    /// The fewest workgroups that have an invocation for each of `items`. More than the device
+    /// allows along an axis are an [`Error::DoesNotFit`] that gives both numbers.
+    pub fn workgroups(&self, items: impl Into<Items>) -> Result<DispatchIndirectArgs, Error> {
+        self.parts().1.count(items.into())
+    }
+
+    /// [Binds](Self::bind) the pipeline, and dispatches the [workgroups](Self::workgroups) for
+    /// `items`. The last may have more invocations than there are items. With no items, nothing is
+    /// dispatched.
+    pub fn dispatch(
+        &self,
+        pass: &mut wgpu::ComputePass<'_>,
+        items: impl Into<Items>,
+    ) -> Result<(), Error> {
+        let DispatchIndirectArgs { x, y, z } = self.workgroups(items)?;
+        self.bind(pass);
+        if x > 0 {
+            pass.dispatch_workgroups(x, y, z);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn parts(&self) -> (&'a wgpu::ComputePipeline, &'a Workgroup) {
         match self.pipeline {
-            Pipeline::Compute(pipeline) => pipeline,
+            Pipeline::Compute(pipeline, workgroup) => (pipeline, workgroup),
             Pipeline::Render(_) => unreachable!("a compute state makes compute pipelines"),
         }
     }

@@ -28,8 +28,8 @@ pub type ComputePipelines<K> = Pipelines<K, wgpu::ComputePipeline>;
 /// and keep the compiler alive. Once all are dropped, [`Compiler::trim`](crate::Compiler::trim) frees
 /// the pipelines.
 pub struct Pipelines<K, P> {
-    shared: Arc<Shared>,
-    family: Arc<Family>,
+    pub(crate) shared: Arc<Shared>,
+    pub(crate) family: Arc<Family>,
     kind: PhantomData<fn(K) -> P>,
 }
 
@@ -108,7 +108,7 @@ impl<K: Key, P> Pipelines<K, P> {
         Ok(self.target(key, index)?.raw)
     }
 
-    fn target(&self, key: K, index: u32) -> Result<Target, Error> {
+    pub(crate) fn target(&self, key: K, index: u32) -> Result<Target, Error> {
         let mut registry = lock(&self.shared.registry);
         let (groups, share) = registry.groups(&self.family, key.to_bits())?;
         let subject = format!("group {index} of shader `{}`", share.shader.name);

@@ -2,16 +2,18 @@
 
 use crate::device::{Device, scope, threads};
 use crate::schedule::Check;
+use crate::source_map::SourceMap;
 use crate::state::FixedFunction;
 use crate::table::ShaderRef;
 use crate::vertex::VertexBuffer;
+use crate::workgroup::Workgroup;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Pipeline {
     Render(wgpu::RenderPipeline),
-    Compute(wgpu::ComputePipeline),
+    Compute(wgpu::ComputePipeline, Arc<Workgroup>),
 }
 
 /// A text, parsed by the first job that needs it.
@@ -78,18 +80,23 @@ impl Recipe {
             self.plan.stages().for_each(|stage| _ = self.module(stage));
             threads::in_turn(self.device.backend, || self.create())
         });
-        let mut modules: Vec<_> =
-            self.plan.stages().filter_map(|s| s.module.parsed.get().cloned()).collect();
+        let mut modules = Vec::from_iter(self.plan.stages().map(|stage| stage.module.clone()));
         modules.dedup();
         let check = async move {
             let Some(mut cause) = error.await else { return Ok(()) };
             // wgpu's error says only that a module is invalid. The module knows why.
             for module in modules {
-                for message in module.get_compilation_info().await.messages {
+                let Some(parsed) = module.parsed.get() else { continue };
+                for message in parsed.get_compilation_info().await.messages {
                     if message.message_type == wgpu::CompilationMessageType::Error {
+                        let map = SourceMap::of(&module.shader, module.text);
                         cause = format!(
-                            "{cause}\n{}{}",
+                            "{cause}\n{}{}{}",
                             message.message.trim_end(),
+                            map.map(|map| map.note(
+                                message.location.map(|at| (at.line_number, at.line_position))
+                            ))
+                            .unwrap_or_default(),
                             crate::version::REFUSED_WGSL
                         );
                     }
@@ -105,16 +112,20 @@ impl Recipe {
         let cache = self.device.cache.as_ref().map(|cache| &cache.raw);
         let first_constants = constants(&plan.first);
         let Some(fixed) = &plan.fixed else {
-            return Pipeline::Compute(device.create_compute_pipeline(
-                &wgpu::ComputePipelineDescriptor {
+            let StagePlan { module, entry, .. } = &plan.first;
+            let workgroup =
+                Workgroup::new(device, (&module.shader, module.text, entry), &first_constants);
+            return Pipeline::Compute(
+                device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                     label: Some(&self.label),
                     layout: Some(&plan.layout),
                     module: self.module(&plan.first),
                     entry_point: Some(&plan.first.entry),
                     compilation_options: options(&first_constants),
                     cache,
-                },
-            ));
+                }),
+                Arc::new(workgroup),
+            );
         };
         let fragment_constants = plan.fragment.as_ref().map(constants).unwrap_or_default();
         let buffers: Vec<_> = plan

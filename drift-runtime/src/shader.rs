@@ -1,6 +1,7 @@
 //! Shaders, keys and variants: all that can be known with no device.
 
 use crate::error::Error;
+use crate::source_map::SourceMap;
 use crate::table::{Embedded, ShaderRef, Table};
 use drift_types::reflect::{Binding, EntryPoint, Override, Stages};
 use drift_types::table::{KeyError, Program};
@@ -200,6 +201,16 @@ impl Variant {
     /// The text that holds the vertex stage, when the manifest takes it from another file.
     pub fn vertex_wgsl(&self) -> Option<String> {
         self.program.vertex_text.map(|text| self.shader.table().wgsl(&self.shader, text))
+    }
+
+    /// Where each part of [`Self::wgsl`] was written, if the table was built with `source_map`.
+    pub fn source_map(&self) -> Option<SourceMap> {
+        SourceMap::of(&self.shader, self.program.text)
+    }
+
+    /// The same for [`Self::vertex_wgsl`].
+    pub fn vertex_source_map(&self) -> Option<SourceMap> {
+        SourceMap::of(&self.shader, self.program.vertex_text?)
     }
 
     /// The pipeline constants that give [`Self::wgsl`] the key's override-mode features.

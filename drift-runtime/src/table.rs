@@ -2,6 +2,7 @@
 
 use crate::composing::Composing;
 use crate::error::Error;
+use drift_types::layout::Type;
 use drift_types::reflect::{EntryPoint, Override};
 use drift_types::table::{self as stored, TableError};
 use std::collections::BTreeSet;
@@ -25,7 +26,7 @@ enum Storage {
 impl Table {
     /// Reads the bytes of a `shaders.drift` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, TableError> {
-        Ok(Self(Storage::Loaded(Contents::new(stored::Table::from_bytes(bytes)?, &[], None))))
+        Ok(Self(Storage::Loaded(Contents::new(stored::Table::from_bytes(bytes)?, None))))
     }
 
     pub(crate) fn contents(&self) -> Result<&Arc<Contents>, TableError> {
@@ -47,12 +48,16 @@ impl fmt::Debug for Table {
 /// The value of each variant of an enum and of each flag, by its name in a table's texts.
 type RecordConstants = &'static [(&'static str, i64)];
 
+/// The type of each buffer binding, with its `layout_hash`.
+type BufferLayouts = &'static [(u32, Type)];
+
 /// The bytes of a table in the program, and what they decode to.
 pub struct Embedded {
     bytes: &'static [u8],
     key_fingerprint: u32,
     libraries: &'static [&'static Table],
     record_constants: Option<RecordConstants>,
+    buffer_layouts: BufferLayouts,
     contents: OnceLock<Result<Arc<Contents>, TableError>>,
 }
 
@@ -69,6 +74,7 @@ impl Embedded {
             key_fingerprint,
             libraries,
             record_constants: None,
+            buffer_layouts: &[],
             contents: OnceLock::new(),
         }
     }
@@ -77,6 +83,13 @@ impl Embedded {
     #[must_use]
     pub const fn with_record_constants(mut self, constants: RecordConstants) -> Self {
         self.record_constants = Some(constants);
+        self
+    }
+
+    /// States the layouts that typed buffers are checked against.
+    #[must_use]
+    pub const fn with_buffer_layouts(mut self, layouts: BufferLayouts) -> Self {
+        self.buffer_layouts = layouts;
         self
     }
 
@@ -91,7 +104,7 @@ impl Embedded {
             if table.key_fingerprint() != self.key_fingerprint {
                 return Err(TableError::Damaged("its features are not those of its Rust"));
             }
-            Ok(Contents::new(table, self.libraries, self.record_constants))
+            Ok(Contents::new(table, Some(self)))
         };
         self.contents.get_or_init(decode).as_ref().map_err(Clone::clone)
     }
@@ -111,23 +124,23 @@ pub(crate) struct Contents {
         expect(dead_code, reason = "only a reload compares them")
     )]
     pub record_constants: Option<RecordConstants>,
+    /// Empty for a table that was loaded, or whose Rust does not state them.
+    pub buffer_layouts: BufferLayouts,
     declaration_hashes: OnceLock<Vec<u64>>,
     composing: Composing,
 }
 
 impl Contents {
-    pub fn new(
-        table: stored::Table,
-        libraries: &'static [&'static Table],
-        record_constants: Option<RecordConstants>,
-    ) -> Arc<Self> {
+    /// `embedded` is what the table's generated Rust states, if it has any.
+    fn new(table: stored::Table, embedded: Option<&Embedded>) -> Arc<Self> {
         static TABLES: AtomicU64 = AtomicU64::new(0);
         let id = TABLES.fetch_add(1, Ordering::Relaxed);
         Arc::new(Self {
             id,
             table,
-            libraries,
-            record_constants,
+            libraries: embedded.map_or(&[], |embedded| embedded.libraries),
+            record_constants: embedded.and_then(|embedded| embedded.record_constants),
+            buffer_layouts: embedded.map_or(&[], |embedded| embedded.buffer_layouts),
             declaration_hashes: OnceLock::new(),
             composing: Composing::default(),
         })
@@ -184,7 +197,7 @@ impl ShaderRef {
         is_stand_in: bool,
     ) -> Result<(Self, stored::Program), String> {
         let table = self.contents.composing.compose((self.table(), self), key, is_stand_in)?;
-        let only = Self { contents: Contents::new(table, &[], None), index: 0 };
+        let only = Self { contents: Contents::new(table, None), index: 0 };
         let programs = if is_stand_in { &only.stand_ins } else { &only.variants };
         let (_, program) = programs.iter().next().ok_or("it has no text")?;
         Ok((only, program))

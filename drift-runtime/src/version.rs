@@ -24,6 +24,17 @@ pub(crate) fn limit(limits: &wgpu::Limits, limit: Limit) -> u64 {
     drift_types::read_limit!(limits, limit)
 }
 
+/// Submits some commands. wgpu 31 gives no index if it refuses them.
+pub(crate) fn submit(
+    queue: &wgpu::Queue,
+    commands: wgpu::CommandBuffer,
+) -> Option<wgpu::SubmissionIndex> {
+    let index = queue.submit([commands]);
+    #[cfg(wgpu_30)]
+    let index = Some(index);
+    index
+}
+
 /// A texture of one texel that shaders sample as `dimension`, for other descriptors to start from.
 pub fn plain_texture(dimension: wgpu::TextureViewDimension) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {

@@ -6,6 +6,7 @@ mod convert;
 mod error;
 mod include;
 mod shader;
+mod source_map;
 mod table;
 
 pub use convert::TypedKey;
@@ -13,6 +14,7 @@ pub use drift_types as types;
 pub use drift_types::table::{KeyError, TableError};
 pub use error::Error;
 pub use shader::{Key, Shader, UntypedKey, Variant};
+pub use source_map::{SourceLine, SourceMap};
 pub use table::Table;
 
 /// What generated Rust calls. Users check that Rust in, so this only ever grows.

@@ -18,10 +18,13 @@
 //! | `watch` | `Build::watch`, which builds again when a file is saved |
 
 // Each folder uses only those before it in this order: base, input, variants, check, pack, emit,
-// driver, snapshot, adopt.
+// driver, snapshot, adopt, calls.
 #[doc(hidden)]
 pub mod adopt;
 mod base;
+#[cfg(feature = "calls")]
+#[doc(hidden)]
+pub mod calls;
 mod check;
 mod driver;
 mod emit;
@@ -38,3 +41,4 @@ pub use driver::Watcher;
 #[doc(hidden)]
 pub use driver::tool;
 pub use driver::{Build, Output};
+pub use input::records::Define;

@@ -1,6 +1,6 @@
 //! What the derives and the generated Rust call. None of it is stable.
 
-pub use crate::layout::compare::compare;
+pub use crate::layout::compare::{assert_fits, compare, index_of_type, misfit};
 pub use crate::layout::message::Message;
 
 pub mod rules {

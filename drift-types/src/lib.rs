@@ -17,6 +17,7 @@
 #[doc(hidden)]
 pub mod __private;
 mod gpu;
+mod indirect;
 pub mod layout;
 pub mod reflect;
 #[doc(hidden)]
@@ -26,8 +27,9 @@ pub mod vertex;
 pub use drift_macros::{GpuStruct, Vertex};
 /// [`GpuType`] under the derive's name, so that importing the derive brings its methods too.
 pub use gpu::GpuType as GpuStruct;
-pub use gpu::{Atomic, BytesError, GpuType, as_bytes};
+pub use gpu::{Atomic, BytesError, GpuType, GpuValues, as_bytes};
 pub use half::f16;
+pub use indirect::{DispatchIndirectArgs, DrawIndexedIndirectArgs, DrawIndirectArgs};
 pub use layout::Record;
 pub use vertex::{Snorm, Unorm, Vertex, VertexFormat, VertexType};
 pub use {bitflags, bytemuck, glam, half};

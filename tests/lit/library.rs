@@ -40,61 +40,19 @@ fn downstream(shaders: &str, files: &[(String, String)]) -> Output {
 
 #[test]
 fn each_module_of_formulas_can_be_imported_alone_and_brings_no_binding() {
-    let (mut shaders, mut files) = (String::new(), Vec::new());
     let of_formulas = |(path, text): &(PathBuf, String)| {
         path.components().count() == 2 && !text.contains("@vertex")
     };
+    let mut count = 0;
     for (path, text) in modules().into_iter().filter(of_formulas) {
         let module = path.file_stem().unwrap().to_str().unwrap();
-        let functions = text.lines().filter_map(|line| line.strip_prefix("fn "));
-        // Calls each function with the arguments of a wrapper that has the same signature.
-        let mut source = String::new();
-        for name in functions.map(|rest| rest.split('(').next().unwrap()) {
-            let signature =
-                text.split(&format!("\nfn {name}(")).nth(1).unwrap().split(") ->").next().unwrap();
-            let types = signature.split(": ").skip(1).map(|rest| {
-                rest.rsplit_once(',')
-                    .filter(|(ty, _)| !ty.contains('<') || ty.contains('>'))
-                    .map_or(rest, |(ty, _)| ty)
-            });
-            let arguments = types.enumerate().map(|(at, ty)| {
-                argument(&mut source, &format!("{name}_{at}"), module, &text, ty.trim())
-            });
-            let arguments = Vec::from_iter(arguments).join(", ");
-            source += &format!(
-                "@fragment fn use_{name}() {{ _ = drift_lit::{module}::{name}({arguments}); }}\n"
-            );
+        for (name, _) in text.lines().filter_map(|line| line.strip_prefix("fn ")?.split_once('(')) {
+            let bindings = crate::formulas::function(&format!("{module}::{name}")).bindings();
+            assert_eq!(bindings.unwrap(), [""; 0], "{module}::{name}");
+            count += 1;
         }
-        shaders +=
-            &format!("[shaders.{module}]\nsource = '{module}.wgsl'\nlayout_per_entry = true\n");
-        files.push((format!("{module}.wgsl"), source));
     }
-    let table = Table::from_bytes(downstream(&shaders, &files).table_bytes()).unwrap();
-    for shader in table.shaders().unwrap() {
-        let variant = shader.variant(Default::default()).unwrap();
-        assert!(
-            variant.bindings().all(|(binding, _)| binding.name.starts_with("own_")),
-            "{}",
-            shader.name()
-        );
-    }
-}
-
-/// Declares a variable of a type that `module` names, and returns its name.
-fn argument(source: &mut String, name: &str, module: &str, text: &str, ty: &str) -> String {
-    let import = text.lines().find(|line| line.starts_with("#import") && line.contains(ty));
-    let home = import.map_or(module, |line| line.split("::").nth(1).unwrap());
-    let binding = source.lines().count();
-    *source += &match ty {
-        _ if ty.starts_with("texture") || ty.starts_with("sampler") => {
-            format!("@group(0) @binding({binding}) var own_{name}: {ty};\n")
-        }
-        _ if import.is_some() || ty.starts_with(char::is_uppercase) => {
-            format!("var<private> own_{name}: drift_lit::{home}::{ty};\n")
-        }
-        _ => format!("var<private> own_{name}: {ty};\n"),
-    };
-    format!("own_{name}")
+    assert!(count > 40, "only {count} functions were found");
 }
 
 #[test]

@@ -152,13 +152,7 @@ fn integrate(light: &AreaLight, point: Vec3) -> Vec3 {
 }
 
 #[test]
-fn the_form_factor_under_a_panel_has_its_known_value() {
-    let below = vec3(HALF, 0.0, HALF) / SIZE as f32;
-    let picture = lit_by(AreaLight { position: below + Vec3::Y * 3.0, ..ceiling_panel() });
-    let (_, seen) =
-        picture.on_plane(Vec3::Y).find(|(point, _)| point.distance(below) < 1e-3).unwrap();
-    assert!((seen.x - 0.09443).abs() < 2e-5, "{seen}");
-
+fn a_panels_default_range_follows_its_power_and_its_size() {
     assert!((ceiling_panel().default_range() - 3200f32.sqrt()).abs() < 1e-3);
     let faint = AreaLight { radiance: Vec3::splat(1e-6), size: vec2(6.0, 8.0), ..ceiling_panel() };
     assert_eq!(faint.default_range(), 5.0);

@@ -7,6 +7,7 @@
 
 mod bad_data;
 mod faults;
+mod formulas;
 mod geometry;
 mod library;
 mod lights;

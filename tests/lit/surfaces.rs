@@ -6,7 +6,7 @@ use drift_types::glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 use std::f32::consts::{PI, TAU};
 
 /// Textbook anisotropic GGX on a level floor: `π D V`, with `grain` the rougher axis.
-fn ggx(alpha: Vec2, grain: Vec3, to_eye: Vec3, to_light: Vec3) -> f32 {
+pub fn ggx(alpha: Vec2, grain: Vec3, to_eye: Vec3, to_light: Vec3) -> f32 {
     let (half, across) = ((to_eye + to_light).normalize(), Vec3::Y.cross(grain));
     let tan_squared = |v: Vec3, scale: Vec2| {
         (vec2(v.dot(grain), v.dot(across)) * scale).length_squared() / (v.y * v.y)

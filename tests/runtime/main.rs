@@ -12,12 +12,21 @@ mod support;
 #[path = "generated/shaders.rs"]
 mod shaders;
 
+/// The same for `tests/runtime/kernels`.
+#[path = "kernels/generated/shaders.rs"]
+mod kernels;
+
 mod binding;
+mod buffers;
 mod cache;
 mod canvas;
+mod compute_manual;
+mod dispatching;
 mod drawing;
 mod faults;
 mod fitting;
+mod functions;
+mod generics;
 mod keys;
 mod layouts;
 mod manual;
@@ -25,9 +34,12 @@ mod memory;
 mod needs;
 mod on_demand;
 mod policies;
+mod project;
 mod reloading;
 mod sharing;
+mod source_maps;
 mod stability;
+mod stand_in_check;
 mod uploads;
 mod warming;
 mod wesl;

@@ -7,8 +7,10 @@ use crate::front::{Choice, STAND_IN_PLACEHOLDER, with_stand_in_group};
 use crate::link::{ComposedShader, reach};
 use crate::reflect::{self, reflect_text};
 use drift_types::reflect::{Binding, Resource};
-use drift_types::table::{Entry, Interface, Item, Key, Programs, Shader, Table};
+use drift_types::table::{Entry, Interface, Item, Key, Programs, Shader, SourceMap, Table};
+use rustc_hash::FxHashMap;
 use std::fmt::Write;
+use std::sync::Arc;
 
 /// Why a key does not compile: the fault, its author's file and line, and its condition.
 pub type Refusal = String;
@@ -39,7 +41,12 @@ impl TableComposer {
             let term = Shrinker { solver, key, valid, seeds: 1..3, probe: &probe }.shrink(0);
             refusal(table, &faults[0], &term.in_words(&shader.features.features))
         })?;
-        Ok(single((table, shader), choose(key), texts))
+        let mut made = single((table, shader), choose(key), texts);
+        if shader.source_map.is_some() {
+            let texts = self.texts(shader, choose(key));
+            made.shaders[0].source_map = Some(source_map((table, shader), &texts));
+        }
+        Ok(made)
     }
 
     /// Each root's WGSL and interface, or at least one fault.
@@ -71,6 +78,23 @@ impl TableComposer {
         };
         self.texts(shader, choice).iter().map(|text| check(text)).collect()
     }
+}
+
+/// The map of a shader that has each of `texts` as one item.
+fn source_map((table, shader): (&Table, &Shader), texts: &[Arc<ComposedShader>]) -> SourceMap {
+    let (mut map, mut line_ends) = (SourceMap::default(), FxHashMap::default());
+    for text in texts {
+        let tokens = text.places(shader.stand_in_group).into_iter().map(|(offset, span)| {
+            let module = &table.sources.modules[span.file.0 as usize];
+            let ends = line_ends.entry(span.file).or_insert_with(|| {
+                Vec::from_iter(module.text.match_indices('\n').map(|(at, _)| at as u32))
+            });
+            (offset, &module.shown_path, ends.partition_point(|&end| end < span.start) as u32 + 1)
+        });
+        let marks = map.marks(tokens);
+        map.forms.push(vec![marks]);
+    }
+    map
 }
 
 fn refusal(table: &Table, fault: &Fault, condition: &str) -> Refusal {

@@ -99,13 +99,15 @@ fn module(file: FileId, stored: &StoredModule) -> Module {
 }
 
 fn value(stored: &Constant) -> Value {
+    let named = |words: &[String], index: u32, meaning| {
+        let words = Arc::new(Words::from_iter(words.iter().map(Name::from)));
+        Value::Named { words, index: index as usize, meaning }
+    };
     match stored {
         Constant::Bool(flag) => Value::Bool(*flag),
         Constant::Number(text) => Value::Number(text.into()),
-        Constant::Named(words, index) => {
-            let words = Arc::new(Words::from_iter(words.iter().map(Name::from)));
-            Value::Named { words, index: *index as usize }
-        }
+        Constant::Named(words, index) => named(words, *index, None),
+        Constant::Meant(words, index, wgsl) => named(words, *index, Some(wgsl.into())),
         Constant::Off => Value::Off,
     }
 }

@@ -1,5 +1,6 @@
 //! Says what an item declares, and makes plain WGSL of it.
 
+use super::generated::GENERATED_MODULE;
 use crate::base::{Fault, FaultKind};
 use crate::syntax::words::is_reserved;
 use crate::syntax::{self, Node, NodeKind, Provenance, Token, TokenKind, Tree};
@@ -174,6 +175,17 @@ pub(super) fn misplaced_run_time_features(tree: &Tree) -> Vec<Fault> {
             is_constant[at..tree.closer(at)].fill(true);
         }
     }
+    // WGSL lets an override size a workgroup and its memory.
+    tree.root.for_each(&mut |node| {
+        let is_shared =
+            node.kind == NodeKind::Variable && tree.text(node.head() + 2) == "workgroup";
+        if is_shared || tree.attribute_name(node) == "workgroup_size" {
+            let is_override = |&at: &usize| {
+                tree.text(at).starts_with(GENERATED_MODULE) && tree.text(at + 1) != "("
+            };
+            node.range.clone().filter(is_override).for_each(|at| is_constant[at] = false);
+        }
+    });
     let constants = tree.tokens.iter().zip(is_constant).filter(|(_, is_constant)| *is_constant);
     let misplaced = constants.map(|(token, _)| token).filter(is_run_time);
     let mut faults =

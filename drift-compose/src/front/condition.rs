@@ -68,7 +68,7 @@ impl Operand {
     fn value_beside(&self, other: Option<&Value>, lookup: Lookup<'_>) -> Result<Value, Fault> {
         let Some(Value::Named { words, .. }) = other else { return self.value(lookup) };
         if let Some(index) = words.get_index_of(self.spelling()) {
-            return Ok(Value::Named { words: words.clone(), index });
+            return Ok(Value::Named { words: words.clone(), index, meaning: None });
         }
         let Self::Name(name) = self else { return self.value(lookup) };
         lookup(name).ok().filter(|value| matches!(value, Value::Named { .. })).ok_or_else(|| {
@@ -131,7 +131,7 @@ fn compare(
         (Value::Off, Value::Off) if matches!(right, Operand::Name(_)) => {
             return Ok(operator.is("!="));
         }
-        (Value::Named { words, index }, Value::Named { words: others, index: other })
+        (Value::Named { words, index, .. }, Value::Named { words: others, index: other, .. })
             if Arc::ptr_eq(words, others) || words.iter().eq(others.iter()) =>
         {
             Some(index.cmp(other))

@@ -37,7 +37,12 @@ impl Symbol {
                 }));
                 let all = Arc::new(Words::from_iter(words.iter().map(Name::from)));
                 let place = |word: &String| all.get_index_of(word.as_str()).unwrap_or(0);
-                words.iter().map(|w| Value::Named { words: all.clone(), index: place(w) }).collect()
+                let value = |(at, word): (usize, &String)| Value::Named {
+                    words: all.clone(),
+                    index: place(word),
+                    meaning: feature.meanings.as_ref().map(|meant| Name::from(&meant.wgsl[at])),
+                };
+                words.iter().enumerate().map(value).collect()
             }
         };
         flags.insert(0, (Name::from(&feature.name), Self::Feature(index, values)));
@@ -76,6 +81,21 @@ impl Switches {
     pub fn value(&self, name: &str, key: Key) -> Option<Value> {
         let symbol = self.symbols.get(name)?;
         Some(symbol.value_at(symbol.feature().map_or(0, |at| self.set.features[at].get(key))))
+    }
+
+    /// The paths in the types and functions that `name` stands for under any key.
+    pub fn paths_meant_by(&self, name: &str) -> Vec<&str> {
+        let values = match self.symbols.get(name) {
+            Some(Symbol::Constant(value)) => std::slice::from_ref(value),
+            Some(Symbol::Feature(_, values)) => values,
+            _ => &[],
+        };
+        let meanings = values.iter().filter_map(|value| match value {
+            Value::Named { meaning, .. } => meaning.as_deref(),
+            _ => None,
+        });
+        let words = meanings.flat_map(|wgsl| wgsl.split(['<', '>', ',', ' ']));
+        words.filter(|word| word.contains("::")).collect()
     }
 
     /// The bits of a key that `names` depend on.

@@ -34,6 +34,8 @@ pub enum Value {
         words: Arc<Words>,
         /// Which of them it is.
         index: usize,
+        /// The type or the function that the word stands for, if it stands for one.
+        meaning: Option<Name>,
     },
     /// A name with no value here: false, or 0 beside a number.
     Off,
@@ -91,7 +93,9 @@ impl Value {
             Self::Bool(true) => Some("true"),
             Self::Bool(false) => Some("false"),
             Self::Number(text) => Some(text.as_str()),
-            Self::Named { words, index } => Some(words[*index].as_str()),
+            Self::Named { words, index, meaning } => {
+                Some(meaning.as_ref().unwrap_or(&words[*index]).as_str())
+            }
             Self::Off => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::modules::Modules;
 use crate::base::{FileId, Name};
-use crate::front::{Branches, Module};
+use crate::front::{Branches, Module, Switches};
 use crate::syntax::{TokenKind, group};
 use std::collections::BTreeSet;
 
@@ -53,6 +53,28 @@ impl Modules {
             }
         }
         found
+    }
+
+    /// As [`Self::closure`], with the files that hold the types and functions which `switches` have
+    /// as values.
+    pub fn closure_under(
+        &self,
+        switches: &Switches,
+        roots: impl IntoIterator<Item = FileId>,
+    ) -> BTreeSet<FileId> {
+        let mut found = self.closure(roots);
+        loop {
+            let meant = found.iter().map(|&file| self.get(file)).flat_map(|module| {
+                let mentions = module.document.mentions.iter();
+                let paths = mentions.flat_map(|name| switches.paths_meant_by(name));
+                paths.flat_map(|path| self.along(module, path).flatten())
+            });
+            let new = Vec::from_iter(meant.copied().filter(|file| !found.contains(file)));
+            if new.is_empty() {
+                return found;
+            }
+            found.extend(self.closure(new));
+        }
     }
 
     /// The files that must be beside those of a `closure` for its texts to be the same as they are

@@ -2,11 +2,11 @@
 
 use super::composed::ComposedShader;
 use super::foreign::ForeignText;
-use super::graph::ModuleGraph;
+use super::graph::{ItemRef, ModuleGraph, ModuleIndex};
 use super::root::Root;
 use super::store::Store;
-use super::walk::walk;
-use crate::base::{Fault, FileId, lock};
+use super::walk::{walk, walk_item};
+use crate::base::{Fault, FileId, Span, lock};
 use crate::front::{Choice, Defines};
 use drift_types::table::Key;
 use rustc_hash::FxHashMap;
@@ -55,6 +55,26 @@ impl Composer {
             None => walk(&mut graph),
         };
         self.remember(choice, graph.features_read(), text)
+    }
+
+    /// A text whose one root is what `file` declares as `name`, or none if it has no such item. It
+    /// is reached as if the root file imported `file` and then `imports`, with their replacements.
+    pub fn compose_item(
+        &self,
+        choice: Choice,
+        (file, name): (FileId, &str),
+        imports: &[FileId],
+    ) -> Arc<ComposedShader> {
+        let (mut graph, fault) = self.graph(choice);
+        let mut load = |file| graph.load_late(ModuleIndex::ROOT, file, Span::new(file, 0..0)).ok();
+        let module = load(file).filter(|_| imports.iter().all(|&other| load(other).is_some()));
+        let (Some(module), None) = (module, &fault) else {
+            let too_deep = || Fault::new("the module's chain of imports is too deep".to_owned());
+            return self.store.failed(vec![fault.unwrap_or_else(too_deep)]);
+        };
+        graph[module].is_reached = true;
+        let item = graph[module].module.by_name.get(name).map(|&item| ItemRef { module, item });
+        walk_item(&mut graph, item)
     }
 
     /// The text of a variant that another composer has made, or has failed to make.

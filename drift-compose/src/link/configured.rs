@@ -56,7 +56,8 @@ impl ConfiguredModule {
         let torn = Vec::from_iter(live.faults.iter().map(|fault| fault.span));
         let mut faults = live.faults;
 
-        let in_root = is_in_root && root.supplies != Supplies::Bindings;
+        let in_root =
+            is_in_root && !matches!(root.supplies, Supplies::Bindings | Supplies::Function);
         let (mut declarations, mut unread_words) = (Vec::new(), NameSet::default());
         for extent in syntax::outline(&live.tokens) {
             let tokens = &live.tokens[extent.range];

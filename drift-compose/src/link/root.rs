@@ -17,6 +17,8 @@ pub enum Supplies {
     Vertex,
     /// The bindings of a named group.
     Bindings,
+    /// A function that a test calls. Under this an entry point is a plain function.
+    Function,
 }
 
 impl Supplies {

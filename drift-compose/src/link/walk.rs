@@ -6,7 +6,7 @@ use super::linked::{Edge, LinkedDecl, reach};
 use super::miss::Miss;
 use super::replace::Replacements;
 use super::root::Supplies;
-use crate::base::{Name, Span, limits};
+use crate::base::{Fault, Name, Span, limits};
 use crate::front::DeclarationKind;
 use crate::syntax::TokenKind;
 use drift_types::reflect::Stage;
@@ -33,6 +33,28 @@ pub(super) fn walk(graph: &mut ModuleGraph<'_>) -> Arc<ComposedShader> {
     faults.extend(graph.cycle_faults());
     let warnings = graph.reached().flat_map(|module| &graph[module].module.warnings);
     graph.store.composed(emitted, checked, faults, warnings.collect())
+}
+
+/// A text with only `item` of `graph`, as a caller from outside reaches it, and all that it uses.
+pub(super) fn walk_item(graph: &mut ModuleGraph<'_>, item: Option<ItemRef>) -> Arc<ComposedShader> {
+    let mut faults = Vec::new();
+    let replacements = Replacements::find(graph, &mut faults);
+    let item = item.map(|item| replacements.redirect(item, item));
+    let visits = vec![Visit::NotYet; graph.item_count()];
+    let mut walk = Walk { graph, replacements, visits, open: Vec::new() };
+    let emitted = Vec::from_iter(item.and_then(|item| walk.visit(item).target().cloned()));
+    let (emitted, checked) = (walk.selection(emitted), walk.selection(Vec::new()));
+    for module in walk.graph.reached() {
+        // Another function may read what only some shader defines.
+        let unused = walk.graph.items(module).filter(|&(at, _)| walk.is_unvisited(at));
+        let unused = Vec::from_iter(unused.filter_map(|(_, item)| item.declaration.body_span()));
+        let matters = |fault: &&Fault| {
+            !fault.span.is_some_and(|at| unused.iter().any(|body| body.contains(at)))
+        };
+        faults.extend(walk.graph[module].module.faults.iter().filter(matters).cloned());
+    }
+    faults.extend(graph.cycle_faults());
+    graph.store.composed(emitted, checked, faults, Vec::new())
 }
 
 struct Walk<'a, 'g> {

@@ -24,6 +24,8 @@ pub enum Reflection {
         binding: Binding,
         /// The structs in its type.
         structs: Vec<StructLayout>,
+        /// The layout of a buffer's type, unless that has too many members.
+        layout: Option<TypeLayout>,
     },
 }
 

@@ -129,9 +129,9 @@ impl Reflector<'_> {
             TypeInner::BindingArray { base, .. } => (base, Some(0)),
             _ => (variable.ty, None),
         };
-        let mut structs = Vec::new();
+        let (mut structs, mut layout) = (Vec::new(), None);
         let mut buffer = |kind| {
-            self.layout(ty, &mut structs, &mut { limits::REFLECTED_MEMBERS });
+            layout = self.layout(ty, &mut structs, &mut { limits::REFLECTED_MEMBERS });
             Resource::Buffer { kind, dynamic_offset: false, min_size: self.size_of(ty).into() }
         };
         let resource = match (variable.space, &self.module.types[ty].inner) {
@@ -162,7 +162,7 @@ impl Reflector<'_> {
         if let Resource::Buffer { .. } = binding.resource {
             binding.layout_hash = self.layout_hash(ty, &mut FxHashMap::default());
         }
-        Some(Reflection::Binding { binding, structs })
+        Some(Reflection::Binding { binding, structs, layout })
     }
 
     /// The names of types play no part, since the host cannot tell them.

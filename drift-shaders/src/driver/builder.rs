@@ -6,7 +6,7 @@ use crate::base::files::{self, Generated};
 use crate::base::{Diagnostic, Error, Progress};
 use crate::emit::{RUST_FILE, TABLE_FILE};
 use crate::input::manifest::{Caller, FILE_NAME};
-use crate::input::records::Records;
+use crate::input::records::{Define, Records};
 use crate::input::{Inputs, Watched};
 use drift_types::Record;
 use std::fmt;
@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 pub struct Build {
     manifest: Option<PathBuf>,
     pub(crate) records: Records,
+    source_map: Option<bool>,
     pub(crate) cache_dir: Option<PathBuf>,
     pub(crate) progress: Progress,
     pub(crate) caller: Caller,
@@ -57,6 +58,21 @@ impl Build {
         self
     }
 
+    /// Gives every shader a define, as `[defines]` in the manifest does, so that a constant which
+    /// the host shares is written once. It is kept in the manifest's `records.file` with the
+    /// records, where the `drift` command, editors and the users of a library find it.
+    pub fn define(mut self, name: impl Into<String>, value: impl Into<Define>) -> Self {
+        self.records.define(name.into(), value.into());
+        self
+    }
+
+    /// Whether the table says where each part of its texts was written, whatever the manifest's
+    /// `source_map` says. A build script can so keep the map out of a release.
+    pub fn source_map(mut self, is_wanted: bool) -> Self {
+        self.source_map = Some(is_wanted);
+        self
+    }
+
     /// Keeps what the build learns in `dir`, so that the next one does only what has changed.
     /// [`run`](Self::run) uses a folder in `OUT_DIR` by default, and other builds have no cache.
     pub fn cache_dir(mut self, dir: impl Into<PathBuf>) -> Self {
@@ -69,7 +85,7 @@ impl Build {
         self.compile_watching(&mut Watched::default(), |_| Ok(()))
     }
 
-    /// Writes the records to the manifest's `records.file`, whether or not the shaders build.
+    /// Writes the records and defines to the manifest's `records.file`, whether or not the shaders build.
     /// [`run`](Self::run) does this too. It is an error if that is a file that drift did not write.
     pub fn write_records(&self) -> Result<(), Error> {
         let inputs = self.session()?.run(|| self.read(&mut Watched::default()))?;
@@ -104,7 +120,10 @@ impl Build {
     }
 
     pub(crate) fn read(&self, watched: &mut Watched) -> Result<Inputs, Error> {
-        Inputs::read(&self.manifest_path(), None, self.caller, &self.records, watched)
+        let mut inputs =
+            Inputs::read(&self.manifest_path(), None, self.caller, &self.records, watched)?;
+        inputs.manifest.has_source_map = self.source_map.unwrap_or(inputs.manifest.has_source_map);
+        Ok(inputs)
     }
 
     pub(crate) fn session(&self) -> Result<Session, Error> {

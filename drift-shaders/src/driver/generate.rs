@@ -59,6 +59,7 @@ pub(super) fn generate(project: &Project, packed: &Packed) -> Result<String, Err
     let input = emit::Input {
         table: &packed.table,
         structs: &packed.structs,
+        buffers: &packed.buffers,
         uses_wgpu: manifest.own().uses_wgpu,
         records_module: &manifest.own().records_module,
         library_records: &Vec::from_iter(records),

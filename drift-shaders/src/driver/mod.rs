@@ -17,5 +17,7 @@ mod watched_folders;
 pub use builder::{Build, Output};
 pub(crate) use compile::check_one;
 pub(crate) use judge::Judge;
+#[cfg(feature = "calls")]
+pub(crate) use session::Session;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;

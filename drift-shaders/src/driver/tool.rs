@@ -10,7 +10,7 @@ use drift_compose::base::{Fault, Span};
 use drift_compose::front::{Choice, DeclarationKind, Guarded, with_stand_in_group};
 use drift_compose::link::{ComposedShader, LinkedDecl};
 use drift_types::reflect::Stage;
-use drift_types::table::Key;
+use drift_types::table::{FeatureSet, Key, offset_at};
 use std::sync::Arc;
 
 /// Has `listener` told the name of each step, how many of its parts are done, and of how many.
@@ -73,33 +73,85 @@ pub struct Expanded {
     pub notes: Vec<String>,
 }
 
+/// The variant or the stand-in that an [`Expand`] names.
+struct Found<'a> {
+    project: &'a Project,
+    jobs: &'a [Job<'a>],
+    texts: &'a [Arc<ComposedShader>],
+    stand_in_group: Option<u32>,
+    set: &'a FeatureSet,
+    key: Key,
+}
+
 impl Expand {
     /// Builds and checks only what the text needs.
     pub fn run(&self, build: &Build) -> Result<Expanded, Error> {
-        let session = build.session()?;
-        session.run(|| {
-            let project = build.read(&mut Watched::default())?.parse();
-            let (index, switches, key) = self.choose(&project).map_err(|faults| project.error(faults))?;
-            let set = &switches.set;
-            let wanted = if self.stand_in { set.stand_in_key(key) } else { set.variant_key(key) };
-            let is_wanted = |choice: Choice| (choice.key, choice.is_stand_in) == (wanted, self.stand_in);
-            // The stand-in's group follows the last that any variant uses.
-            let shaders = [(index, if self.stand_in { Scope::With(key) } else { Scope::Only(key) })];
-            let (mut expanded, _) = run(&project, &shaders, &session.cache().ledgers(), &session.progress, |jobs, packed| {
-                let composed = jobs.last().and_then(|job| job.composed.iter().find(|c| is_wanted(c.choice)));
-                let composed = composed.ok_or_else(|| {
-                    Error::plain(format!("`{}` has no dynamic feature, and so no stand-in", self.shader))
-                })?;
-                let mut expanded = self.text(&composed.texts).map_err(|fault| project.error([Fault { labels: self.hidden(&project, jobs), ..fault }]))?;
-                expanded.wgsl = with_stand_in_group(&expanded.wgsl, packed.table.shaders[0].stand_in_group).into();
-                Ok(expanded)
+        self.with_texts(build, |Found { project, jobs, texts, stand_in_group, set, key }| {
+            let mut expanded = self.text(texts).map_err(|fault| {
+                project.error([Fault { labels: self.hidden(project, jobs), ..fault }])
             })?;
+            expanded.wgsl = with_stand_in_group(&expanded.wgsl, stand_in_group).into();
             let constants = set.features.iter().filter(|f| f.is_override && !(f.dynamic && self.stand_in));
             expanded.notes.extend(constants.filter(|feature| feature.get(key) != 0).map(|feature| {
                 let value = feature.values.shader_value(feature.get(key));
                 format!("`{}` is an override: one text serves all its values, and the pipeline sets it to {value}", feature.name)
             }));
             Ok(expanded)
+        })
+    }
+
+    /// Where a line and a column of the whole text, as a table holds it, were written: the file, the
+    /// line and the column, and then that line. A `stage` picks only which text is meant.
+    pub fn locate(&self, build: &Build, line: u32, column: u32) -> Result<String, Error> {
+        self.with_texts(build, |Found { project, texts, stand_in_group, .. }| {
+            let text = &texts[if self.stage == Some(Stage::Vertex) { texts.len() - 1 } else { 0 }];
+            let wgsl = with_stand_in_group(&text.wgsl(|_| true), stand_in_group).into_owned();
+            let places = text.places(stand_in_group);
+            let found = offset_at(&wgsl, line, column)
+                .and_then(|offset| places.iter().rfind(|(start, _)| *start as usize <= offset));
+            let &(_, span) = found.ok_or_else(|| {
+                let (shader, count) = (&self.shader, wgsl.lines().count());
+                Error::plain(format!(
+                    "this text of `{shader}` has {count} lines, and no code on line {line}"
+                ))
+            })?;
+            let (source, at) = (project.sources.get(span.file), span.start as usize);
+            let start = source.text[..at].rfind('\n').map_or(0, |end| end + 1);
+            let column = source.text[start..at].chars().count() + 1;
+            let written = source.text[start..].lines().next().unwrap_or_default();
+            Ok(format!("{}:{}:{column}\n{written}\n", source.display_path(), source.line_of(at)))
+        })
+    }
+
+    fn with_texts<T: Send>(
+        &self,
+        build: &Build,
+        finish: impl FnOnce(Found<'_>) -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        let session = build.session()?;
+        session.run(|| {
+            let project = &build.read(&mut Watched::default())?.parse();
+            let (index, switches, key) =
+                self.choose(project).map_err(|faults| project.error(faults))?;
+            let set = &switches.set;
+            let wanted = if self.stand_in { set.stand_in_key(key) } else { set.variant_key(key) };
+            let is_wanted =
+                |choice: Choice| (choice.key, choice.is_stand_in) == (wanted, self.stand_in);
+            // The stand-in's group follows the last that any variant uses.
+            let shaders =
+                [(index, if self.stand_in { Scope::With(key) } else { Scope::Only(key) })];
+            let ledgers = session.cache().ledgers();
+            let found = run(project, &shaders, &ledgers, &session.progress, |jobs, packed| {
+                let composed =
+                    jobs.last().and_then(|job| job.composed.iter().find(|c| is_wanted(c.choice)));
+                let composed = composed.ok_or_else(|| {
+                    let shader = &self.shader;
+                    Error::plain(format!("`{shader}` has no dynamic feature, and so no stand-in"))
+                })?;
+                let stand_in_group = packed.table.shaders[0].stand_in_group;
+                finish(Found { project, jobs, texts: &composed.texts, stand_in_group, set, key })
+            });
+            Ok(found?.0)
         })
     }
 

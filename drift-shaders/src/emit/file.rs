@@ -6,8 +6,7 @@ use super::{library_records, records};
 use crate::input::records::declared;
 use std::collections::BTreeSet;
 
-/// What goes before each item.
-pub(super) const ITEM: &str = "#[rustfmt::skip]\n#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]";
+pub(super) use super::names::ITEM;
 
 /// Appends a line to a `String`.
 macro_rules! emit {
@@ -67,6 +66,9 @@ impl File<'_> {
         let libraries =
             BTreeSet::from_iter(library_features.values().chain(library_groups.values()));
         let libraries = libraries.iter().map(|path| format!("&{}::TABLE", names::path(path)));
+        let buffers = self.input.buffer_layouts();
+        let buffers =
+            buffers.map(|(hash, _)| format!("({hash:#010x}, {})", names::buffer_constant(hash)));
         // No shader's name becomes one that starts with two underscores.
         emit!(
             self.out,
@@ -75,12 +77,14 @@ impl File<'_> {
 {ITEM}
 static __EMBEDDED: ::drift_runtime::__generated::Embedded =
     ::drift_runtime::__generated::Embedded::new(::core::include_bytes!({file}), {fingerprint:#010x}, &[{libraries}])
-        .with_record_constants(&[{constants}]);
+        .with_record_constants(&[{constants}])
+        .with_buffer_layouts(&[{buffers}]);
 
 /// Every variant of every shader.
 {ITEM}
 pub static TABLE: ::drift_runtime::Table = __EMBEDDED.table();",
             constants = record_constants(self.input).join(", "),
+            buffers = Vec::from_iter(buffers).join(", "),
             file = quote(TABLE_FILE),
             fingerprint = table.key_fingerprint(),
             libraries = Vec::from_iter(libraries).join(", "),

@@ -1,5 +1,6 @@
 //! A struct for each bind group, with a field for each resource.
 
+use super::constructors::{self, GroupField};
 use super::file::{File, ITEM, emit};
 use super::names::{Scope, camel, code, quote, snake};
 use drift_types::reflect::{Binding, Resource};
@@ -87,6 +88,7 @@ impl ::drift_runtime::NamedGroup for {rust}<'_> {{
         }
         let (out, index) = (&mut self.out, members.index);
         let (mut scope, mut additions) = (Scope::default(), String::new());
+        let mut parameters = Vec::new();
         emit!(out, "\n/// The resources of {subject}. An `Option` is needed only by some layouts.");
         emit!(out, "{ITEM}\n#[derive(Clone, Debug)]\npub struct {rust}<'a> {{");
         if let Some(base) = members.base {
@@ -97,11 +99,22 @@ impl ::drift_runtime::NamedGroup for {rust}<'_> {{
                 additions,
                 "        ::drift_runtime::Group::resources(&self.{field}, resources);"
             );
+            let ty = format!("{ty}<'a>");
+            parameters.push(GroupField { name: field, ty, is_optional: false, forms: Vec::new() });
         }
         for ((slot, name, (ty, case)), binding) in &fields {
             let field = scope.claim_numbered(&snake(name));
             let is_alone = fields.keys().filter(|(other, ..)| other == slot).count() == 1;
             let resource = format!("{WGPU}::BindingResource::{case}");
+            let is_form = |other: &&Binding| {
+                (other.binding, &other.name) == (*slot, name) && rust_type(other).0 == *ty
+            };
+            parameters.push(GroupField {
+                name: field.clone(),
+                ty: ty.clone(),
+                is_optional: !(is_alone && members.constant_slots.contains(slot)),
+                forms: members.bindings.iter().copied().filter(is_form).collect(),
+            });
             let (ty, value) = match is_alone && members.constant_slots.contains(slot) {
                 true => (ty.clone(), format!("{OPTION}::Some({resource}(group.{field}))")),
                 false => (format!("{OPTION}<{ty}>"), format!("group.{field}.map({resource})")),
@@ -141,6 +154,7 @@ impl ::drift_runtime::Group for {rust}<'_> {{
 {additions}    }}
 }}"
         );
+        constructors::emit(self.input, rust, &parameters, out);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Everything that the generated Rust is made from.
 
-use drift_compose::reflect::StructLayout;
+use drift_compose::reflect::{StructLayout, TypeLayout};
 use drift_types::table::{Feature, Table};
 use std::collections::BTreeMap;
 
@@ -15,6 +15,8 @@ pub(crate) struct Input<'a> {
     /// The structs that buffer bindings reach, sorted and distinct. One whose members depend on
     /// features is here once for each layout.
     pub structs: &'a [StructLayout],
+    /// The type of each buffer binding, by its `layout_hash`.
+    pub buffers: &'a BTreeMap<u32, TypeLayout>,
     /// Whether to write the structs of bind groups, which alone name wgpu.
     pub uses_wgpu: bool,
     /// The text of this manifest's records module. Empty if it has none.
@@ -32,6 +34,13 @@ pub(crate) struct Input<'a> {
     /// For each group that extends another, the name of that one.
     pub base_groups: &'a BTreeMap<&'a str, &'a str>,
     pub library_keys: &'a [LibraryKey<'a>],
+}
+
+impl Input<'_> {
+    /// The layouts that typed buffers are checked against, each with its `layout_hash`.
+    pub(super) fn buffer_layouts(&self) -> impl Iterator<Item = (u32, &TypeLayout)> {
+        self.buffers.iter().filter(|_| self.uses_wgpu).map(|(hash, layout)| (*hash, layout))
+    }
 }
 
 /// The records module of a library.

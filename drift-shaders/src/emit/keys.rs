@@ -2,9 +2,11 @@
 
 use super::file::{File, ITEM, emit};
 use super::names::{Scope, camel, code, path, quote, shouty, snake};
+use drift_compose::syntax::words::is_predeclared;
 use drift_types::table::{Feature, Shader, Values};
 use std::collections::BTreeMap;
 
+const GPU_TYPE: &str = "::drift_runtime::types::GpuType";
 const DERIVE: &str = "#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]";
 
 /// Methods that every key has. A getter of the same name gains an underscore.
@@ -41,6 +43,31 @@ fn variant_names(values: &Values) -> Vec<String> {
     }
 }
 
+/// The WGSL of a feature's values, if they are types.
+fn types_of(feature: &Feature) -> Option<&[String]> {
+    feature.meanings.as_ref().filter(|all| all.are_types).map(|all| &all.wgsl[..])
+}
+
+/// A type as `drift_types` spells it: a struct with no module, and `vec2f` as `vec2<f32>`.
+fn type_as_rust_spells_it(wgsl: &str) -> String {
+    let is_apart = |c: char| "<>, ".contains(c);
+    let spell = |piece: &str| {
+        let word = piece.trim_end_matches(is_apart);
+        let (name, end) = (word.rsplit("::").next().unwrap_or(word), &piece[word.len()..]);
+        let is_shape = is_predeclared(word) && (word.starts_with("vec") || word.starts_with("mat"));
+        let scalars = [('f', "f32"), ('h', "f16"), ('i', "i32"), ('u', "u32")];
+        match scalars
+            .iter()
+            .find_map(|(suffix, scalar)| Some((name.strip_suffix(*suffix)?, scalar)))
+        {
+            Some((shape, scalar)) if is_shape => format!("{shape}<{scalar}>{end}"),
+            Some((count, _)) if count.parse::<u32>().is_ok() => format!("{count}{end}"),
+            _ => format!("{name}{end}"),
+        }
+    };
+    wgsl.split_inclusive(is_apart).map(spell).collect()
+}
+
 impl File<'_> {
     pub(super) fn shared_enums(&mut self) -> Result<(), String> {
         let table = self.input.table;
@@ -70,7 +97,8 @@ impl File<'_> {
             let label = feature.values.label(index);
             scope.claim(name, format!("the value `{label}` of `{}`", feature.name))?;
             let default = if index == 0 { "\n    #[default]" } else { "" };
-            emit!(out, "    /// {}{default}\n    {name},", code(&label));
+            let meaning = feature.meanings.as_ref().map(|all| &all.wgsl[index as usize]);
+            emit!(out, "    /// {}{default}\n    {name},", code(meaning.unwrap_or(&label)));
         }
         let all = Vec::from_iter(names.iter().map(|name| format!("Self::{name}"))).join(", ");
         emit!(out, "}}\n\n{ITEM}\nimpl {rust} {{");
@@ -80,6 +108,18 @@ impl File<'_> {
             let numbers = Vec::from_iter(numbers.iter().map(i64::to_string)).join(", ");
             emit!(out, "\n    /// The number.");
             emit!(out, "    pub const fn get(self) -> i64 {{ [{numbers}][self as usize] }}");
+        }
+        if let Some(types) = types_of(feature) {
+            let types = Vec::from_iter(types.iter().map(|wgsl| type_as_rust_spells_it(wgsl)));
+            emit!(
+                out,
+                "
+    /// The value that is the WGSL type of `T`. It does not compile if there is none.
+    pub const fn of<T: {GPU_TYPE}>() -> Self {{
+        const {{ Self::VALUES[::drift_runtime::types::__private::index_of_type({}, &T::TYPE, &{types:?})] }}
+    }}",
+                quote(&feature.name)
+            );
         }
         emit!(out, "}}");
         Ok(())
@@ -255,5 +295,16 @@ fn accessors(
     /// The value of {name}.
     pub const fn {getter}(self) -> {ty} {{ {read} }}"
     );
+    if types_of(feature).is_some() {
+        let by_type = format!("{setter}_of");
+        methods.claim(&by_type, format!("the feature `{}` of `{}`", feature.name, shader.name))?;
+        emit!(
+            out,
+            "
+    /// Sets {name} to the WGSL type of a Rust type. It does not compile if that is none of its values.
+    #[must_use]
+    pub const fn {by_type}<__T: {GPU_TYPE}>(self) -> Self {{ self.{setter}({ty}::of::<__T>()) }}"
+        );
+    }
     Ok(())
 }

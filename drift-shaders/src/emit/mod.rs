@@ -5,6 +5,7 @@
 //! item its own `allow`.
 
 mod constants;
+mod constructors;
 mod file;
 mod groups;
 mod input;

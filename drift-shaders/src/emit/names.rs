@@ -9,6 +9,14 @@ const KEYWORDS: &str = "Self abstract as async await become box break const cont
     priv pub ref return self static struct super trait true try type typeof unsafe unsized use \
     virtual where while yield";
 
+/// What goes before each item.
+pub(super) const ITEM: &str = "#[rustfmt::skip]\n#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]";
+
+/// The constant that holds the layout of the bindings which have this `layout_hash`.
+pub(super) fn buffer_constant(hash: u32) -> String {
+    format!("__BUFFER_{hash:08X}")
+}
+
 pub(super) fn snake(name: &str) -> String {
     identifier(ascii(name).to_snake_case(), "n")
 }

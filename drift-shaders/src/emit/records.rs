@@ -1,7 +1,8 @@
 //! The Rust that ties records to WGSL: a fingerprint assertion for each derived record, and the
-//! reflected layout of each struct for `assert_layout!`.
+//! reflected layout of each struct for `assert_layout!` and of each binding for typed buffers.
 
 use super::input::Input;
+use super::names::{ITEM, buffer_constant};
 use drift_compose::reflect::{StructLayout, TypeLayout};
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -14,6 +15,15 @@ pub(super) fn emit(input: &Input, out: &mut String) {
         assertion(path, fingerprint, out);
     }
     layouts(input.structs, out);
+    for (hash, layout) in input.buffer_layouts() {
+        _ = writeln!(
+            out,
+            "\n{ITEM}\nconst {}: {TYPES}::layout::Type = {{\n    \
+             use {TYPES}::__private::reflected as wgsl;\n    {}\n}};",
+            buffer_constant(hash),
+            type_expression(layout),
+        );
+    }
 }
 
 fn assertion(path: &str, fingerprint: u64, out: &mut String) {

@@ -16,6 +16,7 @@ fn shader(name: &str, features: &[(&str, &[&str])]) -> Shader {
         dynamic: false,
         optional: false,
         shared: true,
+        meanings: None,
     };
     let features = features.iter().zip((0..).step_by(2)).map(feature).collect();
     Shader {
@@ -31,6 +32,7 @@ fn generate(table: &Table, from_library: &[&str]) -> Result<String, String> {
     rust(&Input {
         table,
         structs: &[],
+        buffers: &BTreeMap::new(),
         uses_wgpu: true,
         records: "",
         records_module: "records",

@@ -43,7 +43,9 @@ impl Inputs {
         watched: &mut Watched,
     ) -> Result<Self, Error> {
         let mut sources = Sources::default();
-        let read = Manifest::load(path, draft, caller, &mut sources).and_then(|manifest| {
+        let given = (!records.is_empty()).then(|| records.defines()).transpose();
+        let given = given.map_err(Error::plain)?;
+        let read = Manifest::load(path, draft, caller, given, &mut sources).and_then(|manifest| {
             let files = Files::read(&manifest, !records.is_empty(), &mut sources);
             watched.folders.extend(manifest.folders().cloned());
             watched.files.extend(manifest.cargo_files.iter().cloned());
@@ -81,7 +83,10 @@ impl Inputs {
             undeclared_is_off: tree.undeclared_is_off,
             ..add_made_up(&mut self.sources, Source::new(path, &self.records), "<records>")
         };
-        self.files.found.push(Found { place, tree: 0 });
+        // Defines alone need no module, whose name may then be that of one of the user's.
+        if records.has_records() || tree.records_file.is_some() {
+            self.files.found.push(Found { place, tree: 0 });
+        }
         Ok(())
     }
 
@@ -99,6 +104,7 @@ impl Inputs {
             &self.files.packages,
             Vec::from_iter(roots),
             &self.crates,
+            self.manifest.has_source_map,
         ))
     }
 

@@ -14,9 +14,13 @@ impl Packer<'_> {
         text: &ComposedShader,
         decl: &LinkedDecl,
     ) -> Option<Binding> {
-        let Reflection::Binding { binding, structs } = self.verdicts.reflection(text, decl) else {
+        let Reflection::Binding { binding, structs, layout } = self.verdicts.reflection(text, decl)
+        else {
             return None;
         };
+        if let Some(layout) = layout {
+            self.pools.buffers.entry(binding.layout_hash).or_insert_with(|| layout.clone());
+        }
         for layout in structs {
             if !self.pools.structs.contains(layout) {
                 self.pools.structs.insert(layout.clone());

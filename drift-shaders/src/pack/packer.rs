@@ -5,7 +5,7 @@ use crate::check::{Ledgers, ShaderChecks, Verdicts};
 use crate::input::Project;
 use crate::variants::Report;
 use drift_compose::base::Span;
-use drift_compose::reflect::StructLayout;
+use drift_compose::reflect::{StructLayout, TypeLayout};
 use drift_types::reflect::{Binding, EntryPoint, Override};
 use drift_types::table::Table;
 use indexmap::{IndexMap, IndexSet};
@@ -20,6 +20,7 @@ pub(super) struct Pools {
     pub(super) entry_points: IndexMap<EntryPoint, Span>,
     pub(super) overrides: IndexSet<Override>,
     pub(super) structs: BTreeSet<StructLayout>,
+    pub(super) buffers: BTreeMap<u32, TypeLayout>,
 }
 
 pub(crate) struct Packer<'a> {

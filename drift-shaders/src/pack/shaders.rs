@@ -10,7 +10,7 @@ use crate::input::manifest::ShaderSpec;
 use crate::variants::{Job, Subject};
 use drift_compose::base::{Fault, Span};
 use drift_compose::link::ComposedShader;
-use drift_compose::reflect::StructLayout;
+use drift_compose::reflect::{StructLayout, TypeLayout};
 use drift_types::table::{Key, NamedGroup, OnDemand, Program, Programs, Shader, Table};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,6 +18,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(crate) struct Packed {
     pub table: Table,
     pub structs: Vec<StructLayout>,
+    /// The type of each buffer binding, by its `layout_hash`.
+    pub buffers: BTreeMap<u32, TypeLayout>,
     /// For each shader, where each of its items is from, and then those of texts that it does not hold.
     pub origins: Vec<Vec<ItemSource>>,
 }
@@ -40,7 +42,8 @@ impl Packer<'_> {
         self.report.warnings.extend(unused_by_every_shader(&self.project.manifest));
         self.update_table();
         self.table.declarations = self.pools.declarations.into_iter().collect();
-        Packed { table: self.table, structs: self.pools.structs.into_iter().collect(), origins }
+        let structs = self.pools.structs.into_iter().collect();
+        Packed { table: self.table, structs, buffers: self.pools.buffers, origins }
     }
 
     fn shader(
@@ -82,6 +85,7 @@ impl Packer<'_> {
             name: spec.name.value.clone(),
             features: job.plan.switches.set.clone(),
             texts: texts.interfaces(),
+            source_map: self.project.manifest.has_source_map.then(Default::default),
             ..Shader::default()
         };
         let sites = std::mem::take(&mut interfaces.sites);
@@ -106,9 +110,7 @@ impl Packer<'_> {
             self.report.warnings.extend(sample.warnings.iter().cloned());
             keep_only(&mut packed.shader, &sample.prebuilt);
         }
-        let trees = &self.project.manifest.trees;
-        let is_records = |module: &str| trees.iter().any(|tree| tree.records_module == module);
-        let origins = texts.store(&mut packed.shader, &mut self.pools.declarations, is_records);
+        let origins = texts.store(self.project, &mut packed.shader, &mut self.pools.declarations);
         self.table.shaders.push(packed.shader);
         origins
     }

@@ -16,7 +16,9 @@ pub(super) struct StoredFiles(Vec<FileId>);
 fn closure(project: &Project, job: &Job<'_>) -> BTreeSet<FileId> {
     let roots = job.composers.iter().map(|composer| composer.root().file);
     let replacements = job.plan.replacements.iter().map(|&(file, _)| file);
-    project.modules().closure(roots.chain(replacements).chain(job.plan.generated))
+    project
+        .modules()
+        .closure_under(&job.plan.switches, roots.chain(replacements).chain(job.plan.generated))
 }
 
 impl StoredFiles {
@@ -67,8 +69,12 @@ pub(super) fn constants(project: &Project, job: &Job<'_>) -> Vec<(String, Consta
     let constant = |name| match job.plan.switches.symbols.get(name)? {
         Symbol::Constant(Value::Bool(flag)) => Some(Constant::Bool(*flag)),
         Symbol::Constant(Value::Number(text)) => Some(Constant::Number(text.to_string())),
-        Symbol::Constant(Value::Named { words, index }) => {
-            Some(Constant::Named(words.iter().map(ToString::to_string).collect(), *index as u32))
+        Symbol::Constant(Value::Named { words, index, meaning }) => {
+            let (words, index) = (words.iter().map(ToString::to_string).collect(), *index as u32);
+            Some(match meaning {
+                Some(wgsl) => Constant::Meant(words, index, wgsl.to_string()),
+                None => Constant::Named(words, index),
+            })
         }
         Symbol::Constant(Value::Off) => Some(Constant::Off),
         Symbol::Feature(..) | Symbol::HasValue { .. } => None,
@@ -80,14 +86,10 @@ fn stored(project: &Project, Module { place, .. }: &Module) -> StoredModule {
     let source = project.sources.get(place.file);
     let strings =
         |names: &[drift_compose::base::Name]| names.iter().map(ToString::to_string).collect();
-    let shown_path = portable_path(project, &source.path).unwrap_or_else(|| {
-        let in_package = place.package_name.as_ref().zip(place.package_paths.first());
-        in_package.map_or(place.manifest_path.to_string(), |(name, path)| format!("{name}/{path}"))
-    });
     StoredModule {
         text: stripped(place.file, &source.text),
         unreadable: source.unreadable.clone(),
-        shown_path,
+        shown_path: stored_path(project, place.file),
         manifest_path: place.manifest_path.to_string(),
         include_paths: strings(&place.include_paths),
         package: place.package.0,
@@ -98,6 +100,15 @@ fn stored(project: &Project, Module { place, .. }: &Module) -> StoredModule {
         imports_include: place.imports_include,
         is_generated: project.generated.contains(&place.file),
     }
+}
+
+/// The path of a module as a table has it, which holds nothing of this machine.
+pub(super) fn stored_path(project: &Project, file: FileId) -> String {
+    portable_path(project, &project.sources.get(file).path).unwrap_or_else(|| {
+        let place = &project.modules().get(file).place;
+        let in_package = place.package_name.as_ref().zip(place.package_paths.first());
+        in_package.map_or(place.manifest_path.to_string(), |(name, path)| format!("{name}/{path}"))
+    })
 }
 
 /// A file's path from the manifest, or from the name of a library that cargo keeps elsewhere.

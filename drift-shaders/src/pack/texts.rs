@@ -1,9 +1,11 @@
 //! Stores a shader's texts as a grid: for each top-level item, which of its forms each text has.
 
-use drift_compose::base::{ComposedId, LinkedId};
-use drift_compose::front::{DeclarationKind, with_stand_in_group};
-use drift_compose::link::{ComposedShader, Directives, Order};
-use drift_types::table::{Item, Shader};
+use super::sources::stored_path;
+use crate::input::Project;
+use drift_compose::base::{ComposedId, LinkedId, Name, Span};
+use drift_compose::front::{Declaration, DeclarationKind, with_stand_in_group};
+use drift_compose::link::{ComposedShader, Directives, LinkedDecl, Order};
+use drift_types::table::{Item, Mark, Shader, SourceMap};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -38,8 +40,36 @@ impl Position<'_> {
     }
 }
 
+/// What a string of an item was first made from.
+#[derive(Clone, Copy)]
+enum Origin<'a> {
+    Directive(&'a Declaration),
+    Declaration(&'a LinkedDecl),
+}
+
+impl Origin<'_> {
+    fn marks(
+        self,
+        project: &Project,
+        stand_in_group: Option<u32>,
+        map: &mut SourceMap,
+    ) -> Vec<Mark> {
+        let places = match self {
+            Self::Directive(line) => line.places(),
+            Self::Declaration(decl) => decl.places(stand_in_group),
+        };
+        let mut paths = FxHashMap::<_, Name>::default();
+        map.marks(places.into_iter().map(|(offset, Span { file, start, .. })| {
+            let path = paths.entry(file).or_insert_with(|| stored_path(project, file).into());
+            (offset, path.clone(), project.sources.get(file).line_of(start as usize) as u32)
+        }))
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Texts<'a> {
+    /// By item and string.
+    origins: FxHashMap<(u32, u32), Origin<'a>>,
     strings: IndexSet<&'a str, FxBuildHasher>,
     /// Each with its name.
     items: IndexMap<Position<'a>, &'a str, FxBuildHasher>,
@@ -56,23 +86,30 @@ impl<'a> Texts<'a> {
         if let Some(&text) = self.by_composed.get(&composed.id) {
             return text;
         }
-        let mut place = |position, name, text| {
-            (
+        let mut place = |position, name, text, origin| {
+            let cell = (
                 self.items.insert_full(position, name).0 as u32,
                 self.strings.insert_full(text).0 as u32,
-            )
+            );
+            self.origins.entry(cell).or_insert(origin);
+            cell
         };
         let mut cells = Vec::with_capacity(composed.decls.len());
         for line in &composed.emitted.directives.lines {
             let text = line.text.as_str();
-            cells.push(place(Position::Directive(Directives::order(text)), text.trim_end(), text));
+            let position = Position::Directive(Directives::order(text));
+            cells.push(place(position, text.trim_end(), text, Origin::Directive(line)));
         }
         for decl in &composed.decls {
             let position = Position::Declaration(decl.order, decl.module.as_str());
             let is_named = decl.kind() != DeclarationKind::Assertion;
             let name = if is_named { decl.name.as_str() } else { decl.text() };
             let cell = self.decls.entry(decl.id);
-            cells.push(*cell.or_insert_with(|| place(position, name, decl.text())));
+            cells.push(
+                *cell.or_insert_with(|| {
+                    place(position, name, decl.text(), Origin::Declaration(decl))
+                }),
+            );
         }
         let (items, strings) = cells.into_iter().unzip();
         let entry = self.texts.entry(strings);
@@ -91,13 +128,15 @@ impl<'a> Texts<'a> {
     /// `declarations`, where they compress best.
     ///
     /// Of a text that no key of the shader has, only the constants of modules that hold records are
-    /// stored, for a reload to compare.
+    /// stored, for a reload to compare. A shader that has a source map gets its forms too.
     pub fn store(
         self,
+        project: &Project,
         shader: &mut Shader,
         declarations: &mut IndexSet<String>,
-        is_records: impl Fn(&str) -> bool,
     ) -> Vec<ItemSource> {
+        let trees = &project.manifest.trees;
+        let is_records = |module: &str| trees.iter().any(|tree| tree.records_module == module);
         let mut cells = vec![Vec::new(); self.items.len()];
         let programs = shader.variants.iter().chain(shader.stand_ins.iter());
         let held = FxHashSet::from_iter(programs.flat_map(|(_, program)| program.texts()));
@@ -120,6 +159,13 @@ impl<'a> Texts<'a> {
             let mut column = vec![0; self.texts.len()];
             for (text, string) in cells {
                 column[text as usize] = forms.insert_full(string).0 as u32 + 1;
+            }
+            if let Some(map) = &mut shader.source_map {
+                let item = self.items.get_index_of(position).unwrap_or_default() as u32;
+                let origins = forms.iter().map(|&string| self.origins[&(item, string)]);
+                let marks = origins.map(|origin| origin.marks(project, shader.stand_in_group, map));
+                let marks = marks.collect();
+                map.forms.push(marks);
             }
             let forms = forms.iter().map(|&string| {
                 let text =

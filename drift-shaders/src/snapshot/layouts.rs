@@ -21,6 +21,9 @@ pub(super) fn features(set: &FeatureSet, page: &mut String) {
         let traits: String =
             traits.iter().filter(|(holds, _)| *holds).map(|(_, word)| *word).collect();
         _ = writeln!(page, "feature {}: {}{traits}", feature.name, values.join(", "));
+        if let Some(meanings) = &feature.meanings {
+            _ = writeln!(page, "  which stand for: {}", meanings.wgsl.join("; "));
+        }
     }
     for rule in &set.rules {
         _ = writeln!(page, "require {}", rule.require);

@@ -50,6 +50,7 @@ pub(super) fn shader(
             Constant::Bool(flag) => flag.to_string(),
             Constant::Number(text) => text.clone(),
             Constant::Named(words, index) => words[*index as usize].clone(),
+            Constant::Meant(.., wgsl) => wgsl.clone(),
             Constant::Off => continue,
         };
         _ = writeln!(page, "define {name}: {value}");

@@ -59,6 +59,11 @@ impl<T: GpuType> GpuType for [T] {
         encode_elements(self, out);
     }
 
+    #[inline]
+    fn __tail_len(&self) -> usize {
+        self.len()
+    }
+
     fn write_with(&self, mut write: impl FnMut(usize, &[u8])) {
         let stride = Self::SIZE;
         if self.is_empty() || !(1..=PIECE).contains(&stride) {
@@ -94,6 +99,11 @@ macro_rules! owned_slices {
                 self[..].encode(out);
             }
 
+            #[inline]
+            fn __tail_len(&self) -> usize {
+                self.len()
+            }
+
             fn write_with(&self, write: impl FnMut(usize, &[u8])) {
                 self[..].write_with(write);
             }
@@ -121,6 +131,11 @@ impl<T: GpuType> GpuType for Box<T> {
     #[inline]
     fn encode(&self, out: &mut [u8]) {
         T::encode(self, out);
+    }
+
+    #[inline]
+    fn __tail_len(&self) -> usize {
+        T::__tail_len(self)
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, BytesError> {

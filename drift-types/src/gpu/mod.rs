@@ -5,7 +5,9 @@ mod glam;
 #[cfg(feature = "mint")]
 mod mint;
 mod scalars;
+mod tuples;
 mod value;
 
 pub use scalars::Atomic;
+pub use tuples::GpuValues;
 pub use value::{BytesError, GpuType, as_bytes};

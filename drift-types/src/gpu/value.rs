@@ -118,6 +118,16 @@ pub trait GpuType {
         Self::decode(bytes)
     }
 
+    /// How many elements its runtime-sized array has, or 0 if it has none. `byte_len` cannot say,
+    /// since it counts padding, and one element where there is none.
+    #[doc(hidden)]
+    #[inline]
+    fn __tail_len(&self) -> usize {
+        let tail = Self::TYPE.tail();
+        tail.and_then(|(offset, stride)| (self.byte_len() - offset).checked_div(stride))
+            .unwrap_or(0)
+    }
+
     /// The memory of `values`, if it is exactly their encoding as an array.
     #[doc(hidden)]
     #[inline]

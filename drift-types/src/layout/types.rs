@@ -168,6 +168,19 @@ impl Type {
         }
     }
 
+    /// The offset and the stride of the runtime-sized array that it is, or that it ends in.
+    #[doc(hidden)]
+    pub const fn tail(&self) -> Option<(usize, usize)> {
+        match (self.kind, self.fields()) {
+            (Kind::Array { element, len: None }, _) => Some((0, element.stride())),
+            (_, [.., last]) => match last.ty.tail() {
+                Some((offset, stride)) => Some((last.offset + offset, stride)),
+                None => None,
+            },
+            _ => None,
+        }
+    }
+
     /// Whether any of its bytes belong to no scalar.
     pub(crate) const fn has_padding(&self) -> bool {
         match self.kind {
@@ -187,6 +200,19 @@ impl Type {
                 }
                 used != self.size
             }
+        }
+    }
+}
+
+/// Spells the type as WGSL does.
+impl std::fmt::Display for Type {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.kind {
+            Kind::Plain(wgsl) => f.write_str(wgsl),
+            Kind::Constants(constants) => f.write_str(constants.scalar),
+            Kind::Struct(definition) => f.write_str(definition.item.name),
+            Kind::Array { element, len: Some(len) } => write!(f, "array<{element}, {len}>"),
+            Kind::Array { element, len: None } => write!(f, "array<{element}>"),
         }
     }
 }

@@ -1,10 +1,16 @@
 //! The bytes of a table: a header, then the deflated postcard encoding of [`Table`].
 
-use super::contents::{OnDemand, Table};
-use super::sources::Sources;
+use super::contents::{OnDemand, Shader, Table};
+use super::features::Meanings;
+use super::source_map::SourceMap;
+use super::sources::{Constant, Sources};
+use serde::{Deserialize, Serialize};
 
-/// The latest version of the format. Only a table with an on-demand shader is written in it.
-pub const FORMAT_VERSION: u32 = 2;
+/// The latest version of the format. Only a table with a source map, or with features whose values
+/// are types or functions, is written in it.
+pub const FORMAT_VERSION: u32 = 3;
+/// The version of any other table that has an on-demand shader.
+const ON_DEMAND_VERSION: u32 = 2;
 /// The version of every other table, which release 0.1 reads too.
 const LISTED_VERSION: u32 = 1;
 
@@ -45,13 +51,46 @@ pub enum TableError {
     Damaged(&'static str),
 }
 
+/// What format 3 adds to a shader.
+#[derive(Serialize, Deserialize)]
+struct Additions {
+    /// One for each feature.
+    meanings: Vec<Option<Meanings>>,
+    source_map: Option<SourceMap>,
+}
+
+impl Additions {
+    fn are_needed(shader: &Shader) -> bool {
+        let mut constants = shader.on_demand.iter().flat_map(|demand| &demand.constants);
+        shader.source_map.is_some()
+            || shader.features.features.iter().any(|feature| feature.meanings.is_some())
+            || constants.any(|(_, constant)| matches!(constant, Constant::Meant(..)))
+    }
+
+    fn of(shader: &Shader) -> Self {
+        let meanings = shader.features.features.iter().map(|feature| feature.meanings.clone());
+        Self { meanings: meanings.collect(), source_map: shader.source_map.clone() }
+    }
+
+    fn add_to(self, shader: &mut Shader) {
+        shader.source_map = self.source_map;
+        for (feature, meanings) in shader.features.features.iter_mut().zip(self.meanings) {
+            feature.meanings = meanings;
+        }
+    }
+}
+
 impl Table {
     /// Encodes the table. Equal tables give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let on_demand = Vec::from_iter(self.shaders.iter().map(|shader| &shader.on_demand));
-        let (version, plain) = match on_demand.iter().any(|shader| shader.is_some()) {
-            true => (FORMAT_VERSION, postcard::to_allocvec(&(self, &self.sources, on_demand))),
-            false => (LISTED_VERSION, postcard::to_allocvec(self)),
+        let (version, plain) = if self.shaders.iter().any(Additions::are_needed) {
+            let additions = Vec::from_iter(self.shaders.iter().map(Additions::of));
+            (FORMAT_VERSION, postcard::to_allocvec(&(self, &self.sources, on_demand, additions)))
+        } else if on_demand.iter().any(|shader| shader.is_some()) {
+            (ON_DEMAND_VERSION, postcard::to_allocvec(&(self, &self.sources, on_demand)))
+        } else {
+            (LISTED_VERSION, postcard::to_allocvec(self))
         };
         let plain = plain.expect("every sequence in a table has a length");
         let packed = miniz_oxide::deflate::compress_to_vec(&plain, COMPRESSION_LEVEL);
@@ -106,14 +145,22 @@ impl Table {
         let undecodable = |_| TableError::Damaged("its contents do not decode");
         let (mut table, rest) = postcard::take_from_bytes::<Self>(plain).map_err(undecodable)?;
         if !rest.is_empty() {
-            let (sources, on_demand): (Sources, Vec<Option<OnDemand>>) =
-                postcard::from_bytes(rest).map_err(undecodable)?;
+            let ((sources, on_demand), rest): ((Sources, Vec<Option<OnDemand>>), _) =
+                postcard::take_from_bytes(rest).map_err(undecodable)?;
             table.sources = sources;
             table
                 .shaders
                 .iter_mut()
                 .zip(on_demand)
                 .for_each(|(shader, own)| shader.on_demand = own);
+            if !rest.is_empty() {
+                let additions: Vec<Additions> = postcard::from_bytes(rest).map_err(undecodable)?;
+                table
+                    .shaders
+                    .iter_mut()
+                    .zip(additions)
+                    .for_each(|(shader, own)| own.add_to(shader));
+            }
         }
         table.verify().map_err(TableError::Damaged)?;
         Ok(table)

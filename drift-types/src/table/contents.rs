@@ -2,6 +2,7 @@
 
 use super::deltas::{index_deltas, key_deltas};
 use super::features::{Condition, FeatureSet, Key, KeyError};
+use super::source_map::{Mark, SourceMap};
 use super::sources::{Constant, Sources, StoredRoot};
 use crate::reflect::{Binding, EntryPoint, Override, Stages};
 use serde::{Deserialize, Serialize};
@@ -61,6 +62,9 @@ pub struct Shader {
     /// prebuilt keys. Format 2 stores it after the rest.
     #[serde(skip)]
     pub on_demand: Option<OnDemand>,
+    /// Where its texts were written, if the build asks for that. Format 3 stores it after the rest.
+    #[serde(skip)]
+    pub source_map: Option<SourceMap>,
 }
 
 /// What a table holds of a shader in place of all its variants.
@@ -262,6 +266,20 @@ impl Table {
         join_declarations(
             shader.declarations_of(text).map(|index| self.declarations[index as usize].as_str()),
         )
+    }
+
+    /// The marks of [`Self::wgsl`], if `shader` has a source map.
+    pub fn marks(&self, shader: &Shader, text: u32) -> Option<Vec<Mark>> {
+        let (mut marks, mut start) = (Vec::new(), 0u32);
+        for (item, forms) in shader.items.iter().zip(&shader.source_map.as_ref()?.forms) {
+            let column = &shader.columns[item.column as usize];
+            let Some(form) = (column[text as usize] as usize).checked_sub(1) else { continue };
+            let moved = |mark: &Mark| Mark { offset: mark.offset.saturating_add(start), ..*mark };
+            marks.extend(forms[form].iter().map(moved));
+            let len = self.declarations[item.forms[form] as usize].len();
+            start = start.saturating_add(len as u32 + 1);
+        }
+        Some(marks)
     }
 
     /// The reflection of an entry point.

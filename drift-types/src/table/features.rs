@@ -24,6 +24,19 @@ pub struct Feature {
     /// Whether it is declared once for several shaders. Shared features of one name are one
     /// feature, across tables too, and step down together.
     pub shared: bool,
+    /// The WGSL that its named values stand for, if they are types or functions. Format 3 stores
+    /// it after the rest.
+    #[serde(skip)]
+    pub meanings: Option<Meanings>,
+}
+
+/// The WGSL that each of a feature's named values stands for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Meanings {
+    /// Whether they are types, rather than functions.
+    pub are_types: bool,
+    /// One for each value, such as `vec2<f32>` or `ops::add`.
+    pub wgsl: Vec<String>,
 }
 
 /// The values of a feature.
@@ -76,6 +89,11 @@ impl Values {
 }
 
 impl Feature {
+    /// Whether its values are WGSL types.
+    pub fn is_type(&self) -> bool {
+        self.meanings.as_ref().is_some_and(|meanings| meanings.are_types)
+    }
+
     /// How many bits of a key it takes.
     pub fn bits(&self) -> u32 {
         u32::BITS - self.values.count().saturating_sub(1).leading_zeros()

@@ -108,11 +108,14 @@ impl Shader {
         (0..self.groups.len() as u32).fold(0, |mask, index| mask | self.split_mask(index))
     }
 
-    /// The bits of a key that choose between the layouts of group `index`.
+    /// The bits of a key that choose between the layouts of group `index`. A feature of types always
+    /// does, or a buffer of the smallest would have to be as large as one of the largest.
     pub fn split_mask(&self, index: u32) -> Key {
         match self.groups.get(index as usize) {
             Some(Group::Own { split }) => {
-                split.iter().fold(0, |mask, &f| mask | self.features.features[f as usize].mask())
+                split.iter().fold(self.features.mask(Feature::is_type), |mask, &f| {
+                    mask | self.features.features[f as usize].mask()
+                })
             }
             Some(Group::Named(_)) | None => 0,
         }

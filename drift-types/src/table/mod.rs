@@ -13,6 +13,7 @@ mod limits;
 mod needs;
 mod slot_needs;
 mod solve;
+mod source_map;
 mod sources;
 mod usage;
 mod verify;
@@ -23,12 +24,14 @@ pub use contents::{
     Table, join_declarations,
 };
 pub use features::{
-    Comparison, Condition, Feature, FeatureSet, Key, KeyError, Rule, Values, holds, mask_of,
+    Comparison, Condition, Feature, FeatureSet, Key, KeyError, Meanings, Rule, Values, holds,
+    mask_of,
 };
 pub use layout::{GroupLayout, LayoutConflict, LayoutEntry, Separation};
 pub use limits::Limit;
 pub use needs::Needs;
 pub use slot_needs::ADAPTER_FORMATS;
 pub use solve::{Solver, Unsolved, last_key, scattered_key};
+pub use source_map::{Mark, SourceMap, offset_at};
 pub use sources::{Constant, Sources, StoredModule, StoredRoot};
 pub use usage::{USAGE_HEADER, USAGE_VERSION, read_usage};

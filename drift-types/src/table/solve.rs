@@ -184,6 +184,7 @@ mod tests {
             dynamic: false,
             optional: false,
             shared: false,
+            meanings: None,
         };
         let features = Vec::from_iter((0..5).map(feature));
         let keys = (0..1 << 10).filter(|&key| features.iter().all(|f| f.get(key) < 3));

@@ -62,4 +62,6 @@ pub enum Constant {
     Named(Vec<String>, u32),
     /// A name that only another shader has.
     Off,
+    /// As `Named`, with the type or the function that the word stands for. Only in format 3.
+    Meant(Vec<String>, u32, String),
 }

@@ -34,7 +34,7 @@ impl Table {
             in_range(kept.chain([&root.module, &demand.generated]), self.sources.modules.len())?;
         }
         for (_, constant) in &demand.constants {
-            if let Constant::Named(words, index) = constant {
+            if let Constant::Named(words, index) | Constant::Meant(words, index, _) = constant {
                 in_range([index], std::collections::BTreeSet::from_iter(words).len())?;
             }
         }
@@ -72,6 +72,12 @@ impl Table {
             ensure(highest.is_some_and(|&form| form <= item.forms.len()), "an item lacks a form")?;
         }
 
+        if let Some(map) = &shader.source_map {
+            let forms = shader.items.iter().map(|item| item.forms.len());
+            ensure(map.forms.iter().map(Vec::len).eq(forms), "the source map lacks a form")?;
+            in_range(map.forms.iter().flatten().flatten().map(|mark| &mark.file), map.files.len())?;
+        }
+
         in_range(&shader.texts, shader.interfaces.len())?;
         for interface in &shader.interfaces {
             in_range(&interface.entries, shader.entries.len())?;
@@ -93,6 +99,9 @@ fn verify_features(set: &FeatureSet) -> Verdict {
         let shift = u32::from(feature.shift);
         let fits = shift < Key::BITS && shift + feature.bits() <= Key::BITS;
         ensure(fits && feature.values.count() > 0, "a feature does not fit in a key")?;
+        let count = feature.values.count() as usize;
+        let is_whole = feature.meanings.as_ref().is_none_or(|all| all.wgsl.len() == count);
+        ensure(is_whole, "a feature's value has no meaning")?;
     }
     set.rules.iter().try_for_each(|rule| verify_condition(set, &rule.condition))
 }

@@ -4,7 +4,8 @@
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 static __EMBEDDED: ::drift_runtime::__generated::Embedded =
     ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0xe23fbf98, &[])
-        .with_record_constants(&[]);
+        .with_record_constants(&[])
+        .with_buffer_layouts(&[(0x7edc1f5d, __BUFFER_7EDC1F5D), (0xb79cb8bd, __BUFFER_B79CB8BD), (0xed1047a1, __BUFFER_ED1047A1), (0xf6a477fa, __BUFFER_F6A477FA)]);
 
 /// Every variant of every shader.
 #[rustfmt::skip]
@@ -59,6 +60,25 @@ impl ::drift_runtime::Group for FrameGroup<'_> {
         let group = ::core::clone::Clone::clone(self);
         resources.add(0, "view", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.view)));
         resources.add(1, "shades", group.shades.map(::drift_runtime::wgpu::BindingResource::Buffer));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> FrameGroup<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn new<B0: ::drift_runtime::BufferSource<'a>>(view: B0) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("view", B0::RECORD.as_ref(), &[__BUFFER_B79CB8BD]) };
+        Self { view: view.into_binding(), shades: ::core::option::Option::None }
+    }
+
+    /// Gives `shades`.
+    #[must_use]
+    pub fn with_shades<B1: ::drift_runtime::BufferSource<'a>>(mut self, shades: B1) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("shades", B1::RECORD.as_ref(), &[__BUFFER_F6A477FA]) };
+        self.shades = ::core::option::Option::Some(shades.into_binding());
+        self
     }
 }
 
@@ -166,6 +186,17 @@ impl ::drift_runtime::Group for CountGroup0<'_> {
     fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
         let group = ::core::clone::Clone::clone(self);
         resources.add(0, "numbers", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.numbers)));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> CountGroup0<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn new<B0: ::drift_runtime::BufferSource<'a>>(numbers: B0) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("numbers", B0::RECORD.as_ref(), &[__BUFFER_7EDC1F5D]) };
+        Self { numbers: numbers.into_binding() }
     }
 }
 
@@ -362,6 +393,17 @@ impl ::drift_runtime::Group for PaintGroup1<'_> {
     }
 }
 
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> PaintGroup1<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn new<B0: ::drift_runtime::BufferSource<'a>>(tint: B0, picture: &'a ::drift_runtime::wgpu::TextureView) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("tint", B0::RECORD.as_ref(), &[__BUFFER_ED1047A1]) };
+        Self { tint: tint.into_binding(), picture: picture }
+    }
+}
+
 /// The entry points and overrides of the shader `paint`.
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
@@ -492,3 +534,31 @@ pub mod layouts {
         };
     }
 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_7EDC1F5D: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::plain("u32", 4), 4, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_B79CB8BD: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("View", &[wgsl::member("color", 0, &wgsl::plain("vec4<f32>", 16))]), 16)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_ED1047A1: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::plain("vec4<f32>", 16)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_F6A477FA: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::plain("f32", 4), 4, ::core::option::Option::None)
+};

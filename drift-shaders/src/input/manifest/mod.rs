@@ -2,6 +2,7 @@
 
 mod groups;
 mod library;
+mod meanings;
 mod packages;
 mod patterns;
 mod prebuilt;

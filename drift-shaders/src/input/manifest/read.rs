@@ -8,7 +8,9 @@ use super::spec::{Caller, FILE_NAME, Manifest, Package, ShaderSpec, SourceTree};
 use super::switches::PlacedSwitches;
 use super::values::{Reader, syntax_fault};
 use crate::base::{Source, Sources, limits};
+use crate::input::records;
 use drift_compose::base::{Fault, Span};
+use drift_compose::front::Defines;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +25,9 @@ struct Loader<'a> {
     loading: Vec<PathBuf>,
     /// The text of the first manifest, if that is not to be read from its file.
     draft: Option<&'a str>,
+    /// The defines of the first manifest's build script, if those are not to be read from the file
+    /// of its records.
+    given: Option<Defines>,
 }
 
 impl<'a> Loader<'a> {
@@ -33,6 +38,7 @@ impl<'a> Loader<'a> {
             loaded: BTreeMap::new(),
             loading: Vec::new(),
             draft,
+            given: None,
         }
     }
 
@@ -76,7 +82,9 @@ impl<'a> Loader<'a> {
     }
 
     fn resolve(&mut self, written: &schema::Manifest, reader: &mut Reader<'_>) -> Manifest {
+        let given = self.given.take();
         let mut manifest = Manifest {
+            has_source_map: written.source_map,
             trees: vec![reader.tree(written)],
             max_variants: reader.max_variants(written),
             ..Manifest::default()
@@ -107,6 +115,15 @@ impl<'a> Loader<'a> {
         };
         manifest.trees[0].wesl = finder.find(&written.packages, reader);
         manifest.cargo_files = Vec::from_iter(self.crates.deciding_files.iter().cloned());
+        let from_rust = given.unwrap_or_else(|| {
+            let file = manifest.own().records_file.as_deref().map(Source::read);
+            file.map(|file| records::defines(&file.text)).unwrap_or_default()
+        });
+        for name in written.defines.keys().filter(|n| from_rust.contains_key(n.get_ref().as_str()))
+        {
+            reader.refuse(name, format!("`Build::define` gives `{name}` too; keep one of the two"));
+        }
+        manifest.defines.extend(from_rust);
         manifest.defines.extend(reader.defines(&written.defines));
         for spec in reader.features(&written.features, true) {
             // The manifest's own feature hides a library's, and with it the library's rules on it.
@@ -159,14 +176,15 @@ impl<'a> Loader<'a> {
 
 impl Manifest {
     /// Reads the manifest at `path`, or a `draft` of it. It and its libraries' manifests are added
-    /// to `sources`.
+    /// to `sources`. `given` are the defines of a build script that is running.
     pub fn load(
         path: &Path,
         draft: Option<&str>,
         caller: Caller,
+        given: Option<Defines>,
         sources: &mut Sources,
     ) -> Result<Self, Vec<Fault>> {
-        Loader::new(sources, caller, draft).load(path, None)
+        Loader { given, ..Loader::new(sources, caller, draft) }.load(path, None)
     }
 
     /// Takes in what a library declares. Two libraries may not declare one name.

@@ -21,6 +21,7 @@ pub(super) struct Manifest {
     pub targets: Vec<Target>,
     pub rust_path: Option<Text>,
     pub wgpu: Option<bool>,
+    pub source_map: bool,
     pub defines: Named<Spanned<toml::Value>>,
     pub features: Named<Feature>,
     pub rules: Vec<Rule>,
@@ -85,6 +86,8 @@ pub(crate) enum Target {
 )]
 pub(super) struct Feature {
     pub values: Option<Spanned<Vec<Spanned<toml::Value>>>>,
+    pub types: Option<Spanned<Vec<Text>>>,
+    pub functions: Option<Spanned<Vec<Text>>>,
     pub mode: Mode,
     pub dynamic: bool,
     pub optional: bool,

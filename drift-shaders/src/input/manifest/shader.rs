@@ -10,6 +10,31 @@ use std::collections::BTreeMap;
 const DEFAULT_STRENGTH: u32 = 2;
 
 impl ShaderSpec {
+    /// A shader that states nothing but its source.
+    pub fn new(name: Placed<String>, source: Placed<RootSpec>) -> Self {
+        Self {
+            name,
+            source,
+            vertex: None,
+            replacements: Vec::new(),
+            composer: ComposerKind::default(),
+            is_on_demand: false,
+            prebuilt: Vec::new(),
+            first_usage_file: None,
+            strength: DEFAULT_STRENGTH,
+            features: Vec::new(),
+            fixed: Vec::new(),
+            rules: Vec::new(),
+            defines: BTreeMap::new(),
+            groups: Vec::new(),
+            split: Vec::new(),
+            layout_per_entry: false,
+            bindings: BTreeMap::new(),
+            targets: Vec::new(),
+            dynamic_bits: None,
+        }
+    }
+
     /// The names that only this shader declares.
     pub(super) fn private_names(&self) -> Vec<String> {
         let own = self.features.iter().filter(|spec| !spec.feature.shared);
@@ -197,27 +222,7 @@ impl Reader<'_> {
             self.refuse(name, format!("the shader `{name}` needs a `source`"));
             return None;
         };
-        Some(ShaderSpec {
-            name: self.placed(name),
-            source: self.root(source),
-            vertex: None,
-            replacements: Vec::new(),
-            composer: ComposerKind::default(),
-            is_on_demand: false,
-            prebuilt: Vec::new(),
-            first_usage_file: None,
-            strength: DEFAULT_STRENGTH,
-            features: Vec::new(),
-            fixed: Vec::new(),
-            rules: Vec::new(),
-            defines: BTreeMap::new(),
-            groups: Vec::new(),
-            split: Vec::new(),
-            layout_per_entry: false,
-            bindings: BTreeMap::new(),
-            targets: Vec::new(),
-            dynamic_bits: None,
-        })
+        Some(ShaderSpec::new(self.placed(name), self.root(source)))
     }
 
     /// Applies `keep` and `fix`.
@@ -298,7 +303,8 @@ impl Reader<'_> {
 }
 
 impl ShaderSpec {
-    fn all_features(&self) -> impl Iterator<Item = &FeatureSpec> {
+    /// Those that it keeps, and those that it fixes.
+    pub fn all_features(&self) -> impl Iterator<Item = &FeatureSpec> {
         self.features.iter().chain(self.fixed.iter().map(|(feature, _)| feature))
     }
 }

@@ -22,6 +22,7 @@ pub(crate) struct Manifest {
     /// What is wrong with their `wesl.toml`s. It matters only to a build that has some WESL.
     pub wesl_faults: Vec<Fault>,
     pub max_variants: u64,
+    pub has_source_map: bool,
     pub defines: Defines,
     pub shared_features: IndexMap<String, FeatureSpec>,
     pub shared_rules: Vec<RuleSpec>,

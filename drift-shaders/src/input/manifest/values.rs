@@ -1,12 +1,13 @@
 //! Checks the small parts of one manifest: names, paths, defines, features and rules.
 
+use super::meanings;
 use super::schema::{self, Mode, Named, Text};
 use super::spec::{FactsByName, FeatureSpec, Placed, RuleSpec};
 use crate::base::limits;
 use drift_compose::base::{Fault, FileId, Span};
 use drift_compose::front::{Condition, Defines, Value};
 use drift_compose::syntax::{Token, lex, words};
-use drift_types::table::{Feature, Values};
+use drift_types::table::{Feature, Meanings, Values};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use toml::Spanned;
@@ -99,9 +100,21 @@ impl Reader<'_> {
 
     fn feature(&mut self, name: &Text, written: &schema::Feature, shared: bool) -> FeatureSpec {
         self.check_word(name.get_ref(), self.span(name));
+        let (values, meanings) = match (&written.values, &written.types, &written.functions) {
+            (None, None, None) => (Values::Flag, None),
+            (Some(list), None, None) => (self.values(name, list), None),
+            (None, Some(list), None) => self.meant_values(name, list, true),
+            (None, None, Some(list)) => self.meant_values(name, list, false),
+            _ => {
+                let message = "can have only one of `values`, `types` and `functions`";
+                self.refuse(name, format!("`{name}` {message}"));
+                (Values::Flag, None)
+            }
+        };
         let feature = Feature {
             name: name.get_ref().clone(),
-            values: written.values.as_ref().map_or(Values::Flag, |list| self.values(name, list)),
+            values,
+            meanings,
             shift: 0,
             is_override: written.mode == Mode::Override,
             dynamic: written.dynamic,
@@ -110,6 +123,10 @@ impl Reader<'_> {
         };
         if feature.is_override || feature.dynamic {
             let kind = "an `override` or `dynamic` feature";
+            if feature.meanings.is_some() {
+                let why = "each type or function needs a text of its own";
+                self.refuse(name, format!("`{name}` cannot be {kind}: {why}"));
+            }
             if feature.optional {
                 let why = "stepping it down would free no bindings";
                 self.refuse(name, format!("`{name}` is {kind}, so it cannot be `optional`: {why}"));
@@ -132,6 +149,35 @@ impl Reader<'_> {
         FeatureSpec { feature, span: self.span(name) }
     }
 
+    /// The words of a feature whose values are types or functions, and what they stand for.
+    fn meant_values(
+        &mut self,
+        name: &Text,
+        list: &Spanned<Vec<Text>>,
+        are_types: bool,
+    ) -> (Values, Option<Meanings>) {
+        let expected = match are_types {
+            true => "a type, such as `vec2<f32>` or `records::Particle`",
+            false => "a function, such as `min` or `ops::add`",
+        };
+        let mut wgsl = Vec::new();
+        for written in list.get_ref() {
+            match meanings::normalized(written.get_ref(), are_types) {
+                Some(text) => wgsl.push(text),
+                None => self.refuse(written, format!("this is not the name of {expected}")),
+            }
+        }
+        if wgsl.len() < list.get_ref().len() {
+            return (Values::Flag, None);
+        }
+        let words = meanings::words(&wgsl).into_iter().zip(list.get_ref());
+        let words = words.map(|(word, written)| Spanned::new(written.span(), word.into()));
+        match self.values(name, &Spanned::new(list.span(), words.collect())) {
+            values @ Values::Named(_) => (values, Some(Meanings { are_types, wgsl })),
+            refused => (refused, None),
+        }
+    }
+
     fn values(&mut self, name: &Text, list: &Spanned<Vec<Spanned<toml::Value>>>) -> Values {
         let written = list.get_ref();
         let mut seen = BTreeSet::new();
@@ -143,6 +189,12 @@ impl Reader<'_> {
             };
             if let Some(word) = value.get_ref().as_str().filter(|word| !starts_with_digit(word)) {
                 self.check_word(word, self.span(value));
+                if word.contains(['<', ':'])
+                    && let Some(fault) = self.faults.pop()
+                {
+                    let help = "list WGSL under `types` or `functions`, in place of `values`";
+                    self.faults.push(fault.help(help));
+                }
             }
             if !seen.insert(label(value.get_ref())) {
                 self.refuse(value, format!("`{name}` has this value twice"));

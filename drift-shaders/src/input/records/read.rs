@@ -1,8 +1,11 @@
 //! Reads back what the text of a records module says of the Rust that it came from.
 
+use super::define::checked;
+use drift_compose::front::Defines;
 use std::ops::Range;
 
 pub(super) const ASSERT: &str = "// drift-assert ";
+pub(super) const DEFINE: &str = "// drift-define ";
 pub(super) const RECORD: &str = "// drift-record ";
 
 /// One face of a record: a struct, a vertex input or some constants.
@@ -30,6 +33,12 @@ impl<'a> Declared<'a> {
 /// The Rust path and the fingerprint of each record that was named for a records module.
 pub(crate) fn assertions(text: &str) -> impl Iterator<Item = (&str, u64)> {
     text.lines().filter_map(|line| comment(line, ASSERT)).filter(|(path, _)| is_rust_path(path))
+}
+
+/// The defines that the build script gave when it wrote a records module.
+pub(crate) fn defines(text: &str) -> Defines {
+    let lines = text.lines().filter_map(|line| line.trim().strip_prefix(DEFINE)?.split_once(' '));
+    lines.filter_map(|(name, value)| Some((name.into(), checked(name, value).ok()?))).collect()
 }
 
 /// All that a records module declares itself, in order.

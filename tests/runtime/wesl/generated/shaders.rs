@@ -4,7 +4,8 @@
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 static __EMBEDDED: ::drift_runtime::__generated::Embedded =
     ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0x1c1b7f91, &[])
-        .with_record_constants(&[]);
+        .with_record_constants(&[])
+        .with_buffer_layouts(&[(0xb79cb8bd, __BUFFER_B79CB8BD), (0xf6a477fa, __BUFFER_F6A477FA)]);
 
 /// Every variant of every shader.
 #[rustfmt::skip]
@@ -59,6 +60,25 @@ impl ::drift_runtime::Group for FrameGroup<'_> {
         let group = ::core::clone::Clone::clone(self);
         resources.add(0, "view", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.view)));
         resources.add(1, "shades", group.shades.map(::drift_runtime::wgpu::BindingResource::Buffer));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> FrameGroup<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn new<B0: ::drift_runtime::BufferSource<'a>>(view: B0) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("view", B0::RECORD.as_ref(), &[__BUFFER_B79CB8BD]) };
+        Self { view: view.into_binding(), shades: ::core::option::Option::None }
+    }
+
+    /// Gives `shades`.
+    #[must_use]
+    pub fn with_shades<B1: ::drift_runtime::BufferSource<'a>>(mut self, shades: B1) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("shades", B1::RECORD.as_ref(), &[__BUFFER_F6A477FA]) };
+        self.shades = ::core::option::Option::Some(shades.into_binding());
+        self
     }
 }
 
@@ -210,3 +230,17 @@ pub mod layouts {
         };
     }
 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_B79CB8BD: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("View", &[wgsl::member("color", 0, &wgsl::plain("vec4<f32>", 16))]), 16)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_F6A477FA: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::plain("f32", 4), 4, ::core::option::Option::None)
+};

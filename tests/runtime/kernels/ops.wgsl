@@ -1,0 +1,7 @@
+fn keep(value: #{ELEMENT}) -> #{ELEMENT} {
+    return value;
+}
+
+fn twice(value: #{ELEMENT}) -> #{ELEMENT} {
+    return value + value;
+}
