@@ -119,6 +119,12 @@ pub enum Command {
         #[arg(default_value = ".")]
         dir: PathBuf,
     },
+    /// Serve an editor, with the Language Server Protocol on stdin and stdout
+    Lsp {
+        /// Changes nothing. Some editors always pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a completion script for a shell
     Completions {
         /// The shell

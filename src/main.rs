@@ -6,6 +6,7 @@ mod failure;
 #[path = "init/template/src/gpu/mod.rs"]
 mod gpu;
 mod init;
+mod lsp;
 mod stats;
 mod terminal;
 
@@ -67,6 +68,7 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Failure> {
         }
         Command::Adopt { dir } => terminal
             .result(&drift_shaders::adopt::adopt(&terminal.build_with_log(&dir))?.to_string()),
+        Command::Lsp { .. } => lsp::serve(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "drift", &mut script);

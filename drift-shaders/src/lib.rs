@@ -18,9 +18,12 @@
 //! | `watch` | `Build::watch`, which builds again when a file is saved |
 
 // Each folder uses only those before it in this order: base, input, variants, check, pack, emit,
-// driver, snapshot, adopt, calls.
+// driver, snapshot, adopt, calls, analysis.
 #[doc(hidden)]
 pub mod adopt;
+#[cfg(feature = "analysis")]
+#[doc(hidden)]
+pub mod analysis;
 mod base;
 #[cfg(feature = "calls")]
 #[doc(hidden)]

@@ -24,6 +24,7 @@ mod outputs;
 mod overrides;
 mod packages;
 mod programs;
+mod schema;
 mod shared_check;
 mod snapshots;
 mod stand_ins;

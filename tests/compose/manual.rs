@@ -129,3 +129,11 @@ fn cargo_run_means_the_drift_command() {
     let packages = metadata["packages"].as_array().unwrap().iter();
     assert_eq!(Vec::from_iter(packages.filter_map(|p| p["default_run"].as_str())), ["drift"]);
 }
+
+/// `scripts/editors` runs Neovim with its file.
+#[test]
+fn the_editors_page_has_the_set_ups_of_the_repository() {
+    let page = include_str!("../../docs/editors.md");
+    assert_eq!(blocks(page, "lua")[0], include_str!("../../editors/neovim/drift.lua"));
+    assert_eq!(blocks(page, "toml")[0], include_str!("../../editors/helix/languages.toml"));
+}

@@ -17,6 +17,32 @@ pub struct Fault {
     pub notes: Vec<String>,
     /// What to do about it.
     pub help: Option<String>,
+    /// The cures that its words offer, for an editor to make.
+    pub offers: Box<[Offer]>,
+}
+
+/// A change to the sources that may cure a fault.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "reflect", derive(serde::Serialize, serde::Deserialize))]
+pub enum Offer {
+    /// Another name or path in place of one.
+    Spelling {
+        /// What is there. A path is in full, though an import may give it in parts.
+        written: String,
+        /// What should be.
+        meant: String,
+    },
+    /// An import of the item at this path.
+    Import(String),
+    /// A feature of this name.
+    Feature(String),
+    /// A rule.
+    Rule {
+        /// The shader that needs it. `None` for a rule on shared features.
+        shader: Option<String>,
+        /// Its condition.
+        require: String,
+    },
 }
 
 impl Fault {
@@ -24,7 +50,11 @@ impl Fault {
     pub fn new(kind: impl Into<FaultKind>) -> Self {
         let kind = kind.into();
         let (notes, help) = (kind.note().map(str::to_owned).into_iter().collect(), kind.help());
-        Self { span: None, kind: Box::new(kind), labels: Vec::new(), notes, help }
+        let offers = match &kind {
+            FaultKind::Undeclared(name) => [Offer::Feature(name.to_string())].into(),
+            _ => Box::default(),
+        };
+        Self { span: None, kind: Box::new(kind), labels: Vec::new(), notes, help, offers }
     }
 
     /// A fault at a place in a file.
@@ -55,16 +85,24 @@ impl Fault {
         self
     }
 
-    /// Offers `meant` in place of what is written, if there is anything to offer.
-    pub fn did_you_mean(self, meant: Option<String>) -> Self {
+    /// Adds a cure, which the help should name too.
+    pub fn offer(mut self, offer: Offer) -> Self {
+        self.offers = self.offers.into_iter().chain([offer]).collect();
+        self
+    }
+
+    /// Offers `meant` in place of what is `written`, if there is anything to offer.
+    pub fn did_you_mean(self, written: &str, meant: Option<String>) -> Self {
         match meant {
-            Some(meant) => self.help(format!("did you mean `{meant}`?")),
+            Some(meant) => self
+                .help(format!("did you mean `{meant}`?"))
+                .offer(Offer::Spelling { written: written.into(), meant }),
             None => self,
         }
     }
 
     /// Offers the one of `known` that `name` most likely means, if any is close.
     pub fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
-        self.did_you_mean(closest(name, known))
+        self.did_you_mean(name, closest(name, known))
     }
 }

@@ -8,7 +8,7 @@ mod memo;
 mod name;
 mod span;
 
-pub use fault::Fault;
+pub use fault::{Fault, Offer};
 pub use fault_kind::{FaultKind, Irreplaceable};
 pub(crate) use ids::Ids;
 pub use ids::{ComposedId, DeclarationId, LinkedId, SelectionId};

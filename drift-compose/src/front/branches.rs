@@ -3,7 +3,7 @@
 use super::condition::Condition;
 use super::directives::parse_import;
 use super::document::{Brings, Document, Line};
-use crate::base::Name;
+use crate::base::{Fault, Name, Span};
 use crate::syntax::{Token, TokenKind};
 
 /// One branch of a chain of conditions. Other branches are named by their index.
@@ -22,6 +22,10 @@ pub struct WrittenImport {
     pub name: Name,
     /// What it imports.
     pub path: Name,
+    /// Where its own part of that path is written.
+    pub span: Span,
+    /// Whether the module sees its importer's names too, as if its text stood there.
+    pub is_text: bool,
     /// The innermost branch that it is in.
     pub branch: Option<usize>,
 }
@@ -37,6 +41,8 @@ pub struct Branches<'a> {
     pub imports: Vec<WrittenImport>,
     /// Whether an import or a path holds a substitution, so that it may name any module.
     pub has_computed_paths: bool,
+    /// Why the other `#import`s cannot be read.
+    pub import_faults: Vec<Fault>,
 }
 
 impl<'a> Branches<'a> {
@@ -65,7 +71,11 @@ impl<'a> Branches<'a> {
                 }
                 Line::Import(span, tokens) => {
                     found.has_computed_paths |= tokens.iter().any(is_computed);
-                    imports = parse_import(tokens, *span).unwrap_or_default();
+                    match parse_import(tokens, *span) {
+                        Ok(parsed) => imports = parsed,
+                        Err(_) if tokens.iter().any(is_computed) => {}
+                        Err(fault) => found.import_faults.push(fault),
+                    }
                 }
                 Line::Imports(written) => imports = written.clone().unwrap_or_default(),
                 Line::Define(_) => {}
@@ -73,6 +83,8 @@ impl<'a> Branches<'a> {
             found.imports.extend(imports.into_iter().map(|import| WrittenImport {
                 name: if import.brings == Brings::Name { import.name } else { Name::default() },
                 path: import.path,
+                span: import.span,
+                is_text: import.brings == Brings::Text,
                 branch: current,
             }));
         }

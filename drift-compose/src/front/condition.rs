@@ -180,7 +180,7 @@ impl Condition {
     }
 
     /// The condition that holds where this one does not.
-    pub(super) fn negated(self) -> Self {
+    pub fn negated(self) -> Self {
         match self {
             Self::Not(inner) => *inner,
             other => Self::Not(Box::new(other)),

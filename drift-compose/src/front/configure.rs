@@ -300,7 +300,7 @@ impl Run<'_> {
         if is_bare && token.starts_line && !name.contains(char::is_uppercase) {
             let meant = closest(name, DIRECTIVES).or((name == "include").then(|| "import".into()));
             let fault = Fault::at(token.span, FaultKind::UnknownDirective(name.into()));
-            return fault.did_you_mean(meant.map(|directive| format!("#{directive}")));
+            return fault.did_you_mean(token.str(), meant.map(|directive| format!("#{directive}")));
         }
         self.undeclared(name, token)
     }

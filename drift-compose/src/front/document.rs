@@ -7,7 +7,7 @@ use crate::syntax::{Token, TokenKind};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The package from which WESL reads the values of features and defines.
-pub(crate) const CONSTANTS: &str = "constants";
+pub const CONSTANTS: &str = "constants";
 
 /// The language that a file is written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -94,6 +94,17 @@ impl Document {
             Line::Code(tokens) => Some(&tokens[..]),
             _ => None,
         })
+    }
+
+    /// The mistakes that need no key to show: [`Self::faults`], and those of each line, live or not.
+    pub fn written_faults(&self) -> impl Iterator<Item = &Fault> {
+        self.faults.iter().chain(self.lines.iter().filter_map(|line| match line {
+            Line::If(Err(fault))
+            | Line::ElseIf(Some(Err(fault)))
+            | Line::Define(Err(fault))
+            | Line::Imports(Err(fault)) => Some(fault),
+            _ => None,
+        }))
     }
 
     /// Whether it is WGSL as it stands, with nothing for drift to do.

@@ -3,7 +3,7 @@
 use super::configured::ConfiguredModule;
 use super::miss::Miss;
 use super::root::Root;
-use crate::base::{Fault, FaultKind, Name, NameIndex, Span, closest, limits};
+use crate::base::{Fault, FaultKind, Name, NameIndex, Offer, Span, closest, limits};
 use crate::front::{CONSTANTS, Declaration, Guarded, Value};
 use crate::syntax::words;
 
@@ -54,7 +54,13 @@ impl Usage<'_> {
                 }
                 let near = closest(item, module.declared_near(item));
                 let meant = near.or_else(|| modules.path_to(Some(own), item, &module.name));
-                Fault::at(import.unwrap_or(at), kind).did_you_mean(meant)
+                let written = match meant.as_ref().is_some_and(|meant| meant.contains("::")) {
+                    true => {
+                        format!("{}::{item}", modules.spell(Some(own), module).unwrap_or_default())
+                    }
+                    false => item.to_string(),
+                };
+                Fault::at(import.unwrap_or(at), kind).did_you_mean(&written, meant)
             }
             Miss::NoConstant { name, import } => {
                 let (at, symbols) = (import.unwrap_or(at), &self.root.switches.symbols);
@@ -104,7 +110,9 @@ impl Usage<'_> {
             } else {
                 format!("#{{{name}}}")
             };
-            return fault.help(format!("for the value of the feature or define, write `{value}`"));
+            return fault
+                .help(format!("for the value of the feature or define, write `{value}`"))
+                .offer(Offer::Spelling { written: name.to_string(), meant: value });
         }
         let labels = self.hidden();
         if module.declares(name) || !labels.is_empty() {
@@ -115,15 +123,16 @@ impl Usage<'_> {
         let near = closest(name, in_scope.chain(builtins));
         match root.modules().path_to(Some(module), name, &module.name) {
             Some(path) => {
-                let other = near.map(|near| format!("`{near}`, or ")).unwrap_or_default();
+                let other = near.as_ref().map(|near| format!("`{near}`, or ")).unwrap_or_default();
                 let import = if module.is_wesl() {
                     format!("import {path};")
                 } else {
                     format!("#import {path}")
                 };
+                let fault = fault.did_you_mean(name, near).offer(Offer::Import(path));
                 fault.help(format!("did you mean {other}to `{import}`?"))
             }
-            None => fault.did_you_mean(near),
+            None => fault.did_you_mean(name, near),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 /// Every module that a shader may import.
 pub struct Modules {
     /// Each with its place among the modules of a text.
-    by_file: FxHashMap<FileId, (Module, u32)>,
+    by_file: FxHashMap<FileId, (Arc<Module>, u32)>,
     /// By module name, and by quoted path.
     by_name: NameMap<Vec<FileId>>,
     /// For each package, by the path in it.
@@ -28,6 +28,16 @@ impl Modules {
     /// Indexes `modules`, whose `packages` have these names. No import finds those in `generated`,
     /// which drift wrote for a shader.
     pub fn new(modules: Vec<Module>, generated: Vec<Module>, packages: NameMap<PackageId>) -> Self {
+        let share = |modules: Vec<Module>| modules.into_iter().map(Arc::new).collect();
+        Self::of_shared(share(modules), share(generated), packages)
+    }
+
+    /// The same, for modules that other sets may have too.
+    pub fn of_shared(
+        modules: Vec<Arc<Module>>,
+        generated: Vec<Arc<Module>>,
+        packages: NameMap<PackageId>,
+    ) -> Self {
         let mut by_name = NameMap::<Vec<&Module>>::default();
         let mut by_path = FxHashMap::<_, NameMap<Vec<&Module>>>::default();
         for module in &modules {
@@ -45,7 +55,7 @@ impl Modules {
             by_path.into_iter().map(|(id, paths)| (id, preferring(paths, true))).collect();
 
         let location =
-            |module: &Module| (normalized(&module.place.shown_path), [module.place.file]);
+            |module: &Arc<Module>| (normalized(&module.place.shown_path), [module.place.file]);
         let by_location = modules.iter().map(location).collect();
         let has_replacements = modules.iter().any(|module| module.has_replacements);
 
@@ -73,6 +83,11 @@ impl Modules {
         &self.by_file[&file].0
     }
 
+    /// The same, to put in another set. `None` if the file is not among them.
+    pub fn shared(&self, file: FileId) -> Option<&Arc<Module>> {
+        self.by_file.get(&file).map(|(module, _)| module)
+    }
+
     /// A module's place among those of a text.
     pub(super) fn rank(&self, file: FileId) -> u32 {
         self.by_file[&file].1
@@ -80,7 +95,7 @@ impl Modules {
 
     /// All of them, in no order.
     pub fn iter(&self) -> impl Iterator<Item = &Module> {
-        self.by_file.values().map(|(module, _)| module)
+        self.by_file.values().map(|(module, _)| &**module)
     }
 
     /// The files that have this name. More than one is an error for whoever uses it.
@@ -199,7 +214,9 @@ impl Modules {
             files.iter().any(|&file| self.get(file).declares(item))
         });
         let whole = declaring.map(|(near, item)| format!("{near}::{item}"));
-        let meant = whole.or_else(|| self.path_to(from, item?, path)).or(near);
+        let whole = whole.or_else(|| self.path_to(from, item?, path));
+        let written = join_path(path, item.filter(|_| whole.is_some()).unwrap_or_default());
+        let meant = whole.or(near);
         let is_unknown_package = from.is_some_and(Module::is_wesl)
             && !matches!(head, "package" | "super")
             && !self.packages.contains_key(head)
@@ -208,7 +225,7 @@ impl Modules {
             None if is_unknown_package => fault.help(format!(
                 "if `{head}` is a package, give its folder under `[packages]` in drift.toml"
             )),
-            meant => fault.did_you_mean(meant),
+            meant => fault.did_you_mean(&written, meant),
         }
     }
 
@@ -228,7 +245,7 @@ impl Modules {
     }
 
     /// The path by which `from` can name `module`, if there is one.
-    fn spell(&self, from: Option<&Module>, module: &Module) -> Option<Name> {
+    pub fn spell(&self, from: Option<&Module>, module: &Module) -> Option<Name> {
         let place = &module.place;
         let sibling = from.filter(|from| from.is_wesl() && from.place.package == place.package);
         match sibling.and(place.paths_in_package().next()) {

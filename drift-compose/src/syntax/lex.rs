@@ -48,7 +48,7 @@ fn number_len(text: &str) -> usize {
 }
 
 /// If `text` starts with `#NAME` or `#{NAME}`, the name and the length of the whole.
-pub(crate) fn substitution(text: &str) -> Option<(&str, usize)> {
+pub fn substitution(text: &str) -> Option<(&str, usize)> {
     let rest = text.strip_prefix('#')?;
     let Some(inner) = rest.strip_prefix('{') else {
         let len = word_len(rest);

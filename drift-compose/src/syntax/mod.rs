@@ -18,14 +18,13 @@ pub mod words;
 
 pub use expression::expression;
 pub use grammar::first_grammar_fault;
-pub use lex::lex;
-pub(crate) use lex::{lex_in_place, substitution};
+pub(crate) use lex::lex_in_place;
+pub use lex::{lex, substitution};
 pub use outline::{Extent, outline};
 pub use parse::parse;
 pub(crate) use print::print;
 pub use scope::{Referent, referents};
-pub(crate) use templates::check_depth;
-pub use templates::group;
+pub use templates::{check_depth, group};
 pub(crate) use token::Cursor;
 pub use token::{Provenance, Token, TokenKind};
 pub use tree::{Node, NodeKind, Tree};

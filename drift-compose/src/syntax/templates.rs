@@ -65,7 +65,7 @@ fn take_path(tokens: &mut &[Token]) -> Option<Token> {
 
 /// Refuses what naga would recurse through too deeply: it lowers `a + b + c`, `a.b.c` and
 /// `else if` one level at a time.
-pub(crate) fn check_depth(tokens: &[Token]) -> Result<(), Fault> {
+pub fn check_depth(tokens: &[Token]) -> Result<(), Fault> {
     #[derive(Clone, Copy, Default)]
     struct Level {
         brackets: usize,

@@ -71,7 +71,7 @@ impl Token {
     }
 
     /// How it changes the depth of brackets and template lists.
-    pub(crate) fn nesting(&self) -> isize {
+    pub fn nesting(&self) -> isize {
         match self.kind {
             TokenKind::TemplateOpen => 1,
             TokenKind::TemplateClose => -1,

@@ -2,7 +2,7 @@
 
 use super::excerpt::Excerpt;
 use super::sources::Sources;
-use drift_compose::base::Fault;
+use drift_compose::base::{Fault, Offer};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -12,19 +12,20 @@ pub struct Diagnostic {
     is_error: bool,
     message: String,
     /// The place of the problem comes first.
-    pub(super) places: Vec<Excerpt>,
-    pub(super) notes: Vec<String>,
-    pub(super) help: Option<String>,
+    pub(crate) places: Vec<Excerpt>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) help: Option<String>,
+    pub(crate) offers: Box<[Offer]>,
 }
 
 impl Diagnostic {
     pub(crate) fn error(fault: Fault, sources: &Sources) -> Self {
-        let Fault { span, kind, mut labels, notes, help } = fault;
+        let Fault { span, kind, mut labels, notes, help, offers } = fault;
         let own = labels.iter().position(|(labelled, _)| Some(*labelled) == span);
         let own = own.map(|index| labels.remove(index).1).unwrap_or_default();
         let places = span.map(|span| (span, own)).into_iter().chain(labels);
         let places = places.map(|(span, label)| Excerpt::new(sources, span, label)).collect();
-        Self { is_error: true, message: kind.to_string(), places, notes, help }
+        Self { is_error: true, message: kind.to_string(), places, notes, help, offers }
     }
 
     pub(crate) fn warning(fault: Fault, sources: &Sources) -> Self {

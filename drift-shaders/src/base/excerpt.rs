@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// A stretch of a file, with the lines around it so that it can be shown without the file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Excerpt {
+pub(crate) struct Excerpt {
     pub path: String,
     /// The line, and the column in characters, both from 1.
     pub start: (usize, usize),

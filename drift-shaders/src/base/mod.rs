@@ -12,5 +12,10 @@ pub(crate) mod unwind;
 
 pub use diagnostic::Diagnostic;
 pub use error::Error;
+#[cfg(feature = "analysis")]
+pub(crate) use excerpt::Excerpt;
 pub(crate) use progress::Progress;
+#[cfg(feature = "analysis")]
+pub(crate) use sources::Unsaved;
+pub use sources::canonical;
 pub(crate) use sources::{Source, Sources};

@@ -19,7 +19,8 @@ impl Progress {
         work: impl Fn(&'a T) -> U + Sync,
     ) -> Vec<U> {
         let done = AtomicUsize::new(0);
-        let results = parts.par_iter().map(|part| {
+        // A listener may unwind to cancel the build, and the other parts must then not be done.
+        let results = parts.par_iter().panic_fuse().map(|part| {
             let result = work(part);
             if let Some(listener) = &self.0 {
                 listener(step, done.fetch_add(1, Ordering::Relaxed) + 1, parts.len());

@@ -2,9 +2,21 @@
 
 use super::limits;
 use drift_compose::base::{Fault, FileId};
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+
+/// Texts that count in place of what the disk has, by [`canonical`] paths.
+pub(crate) type Unsaved = Arc<BTreeMap<PathBuf, Arc<str>>>;
+
+/// A path that stays the same for every way of reaching a file, whether or not it exists.
+pub fn canonical(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| match path.parent().zip(path.file_name()) {
+        Some((parent, name)) => canonical(parent).join(name),
+        None => path.to_owned(),
+    })
+}
 
 /// A manifest or a module.
 pub(crate) struct Source {
@@ -26,10 +38,21 @@ impl Source {
 
     /// Reads a file. A failure is kept for later, since a file that nothing uses may be broken.
     pub fn read(path: &Path) -> Self {
+        Self::read_from(path, std::fs::File::open(path))
+    }
+
+    /// The same, unless the file's text is among `unsaved`.
+    pub fn read_over(path: &Path, unsaved: &Unsaved) -> Self {
+        match (!unsaved.is_empty()).then(|| unsaved.get(&canonical(path))).flatten() {
+            Some(text) => Self::read_from(path, Ok(text.as_bytes())),
+            None => Self::read(path),
+        }
+    }
+
+    fn read_from(path: &Path, file: std::io::Result<impl Read>) -> Self {
         const HEAD_BYTES: usize = 16 << 10;
         let mut bytes = Vec::new();
-        let read = std::fs::File::open(path)
-            .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes));
+        let read = file.and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes));
         let cause = match (read, std::str::from_utf8(&bytes)) {
             (Err(error), _) => error.to_string(),
             (Ok(len), _) if len as u64 > limits::FILE_BYTES => {
@@ -66,30 +89,63 @@ impl Source {
         plain.display().to_string()
     }
 
+    /// Where each line but the first starts.
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts
+            .get_or_init(|| self.text.match_indices('\n').map(|(at, _)| at + 1).collect())
+    }
+
     /// The line that a byte is on, from 1.
     pub fn line_of(&self, offset: usize) -> usize {
-        let starts = self
-            .line_starts
-            .get_or_init(|| self.text.match_indices('\n').map(|(at, _)| at + 1).collect());
-        starts.partition_point(|&start| start <= offset) + 1
+        self.line_starts().partition_point(|&start| start <= offset) + 1
+    }
+
+    /// Where the line after the first `count` starts, or else the end of the text.
+    #[cfg(feature = "analysis")]
+    pub fn line_start(&self, count: usize) -> usize {
+        count.checked_sub(1).map_or(0, |at| *self.line_starts().get(at).unwrap_or(&self.text.len()))
     }
 }
 
 /// The files of one build.
-#[derive(Default)]
-pub(crate) struct Sources(Vec<Source>);
+#[derive(Clone, Default)]
+pub(crate) struct Sources {
+    files: Vec<Arc<Source>>,
+    pub unsaved: Unsaved,
+}
 
 impl Sources {
+    /// Reads a file, and does not add it.
+    pub fn read(&self, path: &Path) -> Source {
+        Source::read_over(path, &self.unsaved)
+    }
+
     pub fn add(&mut self, source: Source) -> FileId {
-        self.0.push(source);
-        FileId(self.0.len() as u32 - 1)
+        self.files.push(Arc::new(source));
+        FileId(self.files.len() as u32 - 1)
     }
 
     pub fn get(&self, file: FileId) -> &Source {
-        &self.0[file.0 as usize]
+        &self.files[file.0 as usize]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Source> {
-        self.0.iter()
+        self.files.iter().map(|source| &**source)
+    }
+}
+
+#[cfg(feature = "analysis")]
+impl Sources {
+    /// No files yet, which are to be read with an editor's texts.
+    pub fn over(unsaved: Unsaved) -> Self {
+        Self { files: Vec::new(), unsaved }
+    }
+
+    pub fn shared(&self, file: FileId) -> Arc<Source> {
+        self.files[file.0 as usize].clone()
+    }
+
+    pub fn replace(&mut self, file: FileId, source: Source) {
+        self.files[file.0 as usize] = Arc::new(source);
     }
 }

@@ -48,6 +48,22 @@ pub(crate) fn check_one(project: &Project, ledgers: &Ledgers) -> Result<Vec<Diag
     Ok(run(project, &[(0, Scope::All)], ledgers, &Progress::default(), finish)?.1)
 }
 
+/// The warnings of a whole project, if it builds and has its Rust, with what `inspect` makes of it.
+#[cfg(feature = "analysis")]
+pub(crate) fn check_all<T: Send>(
+    project: &Project,
+    ledgers: &Ledgers,
+    progress: &Progress,
+    inspect: impl FnOnce(&[Job<'_>]) -> T + Send,
+) -> Result<(T, Vec<Diagnostic>), Error> {
+    let shaders =
+        Vec::from_iter((0..project.manifest.shaders.len()).map(|index| (index, Scope::All)));
+    run(project, &shaders, ledgers, progress, |jobs, packed| {
+        let (rust, found) = rayon::join(|| generate(project, &packed), || inspect(jobs));
+        rust.map(|_| found)
+    })
+}
+
 /// Composes, checks and packs `shaders`: each an index into the manifest's, with the keys
 /// that are wanted. `finish` takes the result of a build that has no errors.
 pub(crate) fn run<T>(

@@ -37,6 +37,12 @@ impl Session {
         self.threads.install(work)
     }
 
+    /// Has the session's threads run `work`, and does not wait for it.
+    #[cfg(feature = "analysis")]
+    pub fn spawn(&self, work: impl FnOnce() + Send + 'static) {
+        self.threads.spawn(work);
+    }
+
     pub(super) fn cache(&self) -> Cache {
         Cache::open(self.cache_dir.as_deref(), &self.manifest)
     }

@@ -2,7 +2,8 @@
 
 use super::builder::Build;
 use super::compile::run;
-use crate::base::{Error, files, unwind};
+use crate::base::{Error, Progress, files, unwind};
+use crate::check::Ledgers;
 use crate::input::manifest::{self, PlacedSwitches};
 use crate::input::{Project, Watched};
 use crate::variants::{Job, Scope};
@@ -12,6 +13,9 @@ use drift_compose::link::{ComposedShader, LinkedDecl};
 use drift_types::reflect::Stage;
 use drift_types::table::{FeatureSet, Key, offset_at};
 use std::sync::Arc;
+
+#[cfg(feature = "schema")]
+pub use crate::input::manifest::json_schema as manifest_schema;
 
 /// Has `listener` told the name of each step, how many of its parts are done, and of how many.
 pub fn with_progress(
@@ -131,28 +135,43 @@ impl Expand {
         let session = build.session()?;
         session.run(|| {
             let project = &build.read(&mut Watched::default())?.parse();
-            let (index, switches, key) =
-                self.choose(project).map_err(|faults| project.error(faults))?;
-            let set = &switches.set;
-            let wanted = if self.stand_in { set.stand_in_key(key) } else { set.variant_key(key) };
-            let is_wanted =
-                |choice: Choice| (choice.key, choice.is_stand_in) == (wanted, self.stand_in);
-            // The stand-in's group follows the last that any variant uses.
-            let shaders =
-                [(index, if self.stand_in { Scope::With(key) } else { Scope::Only(key) })];
-            let ledgers = session.cache().ledgers();
-            let found = run(project, &shaders, &ledgers, &session.progress, |jobs, packed| {
-                let composed =
-                    jobs.last().and_then(|job| job.composed.iter().find(|c| is_wanted(c.choice)));
-                let composed = composed.ok_or_else(|| {
-                    let shader = &self.shader;
-                    Error::plain(format!("`{shader}` has no dynamic feature, and so no stand-in"))
-                })?;
-                let stand_in_group = packed.table.shaders[0].stand_in_group;
-                finish(Found { project, jobs, texts: &composed.texts, stand_in_group, set, key })
-            });
-            Ok(found?.0)
+            self.with_texts_of(project, (&session.cache().ledgers(), &session.progress), finish)
         })
+    }
+
+    /// The text, from a project that has been read already.
+    #[cfg(feature = "analysis")]
+    pub(crate) fn wgsl_of(&self, project: &Project, ledgers: &Ledgers) -> Result<String, Error> {
+        self.with_texts_of(project, (ledgers, &Progress::default()), |found| {
+            Ok(self.text(found.texts).map_err(|fault| project.error([fault]))?.wgsl)
+        })
+    }
+
+    fn with_texts_of<T>(
+        &self,
+        project: &Project,
+        (ledgers, progress): (&Ledgers, &Progress),
+        finish: impl FnOnce(Found<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (index, switches, key) =
+            self.choose(project).map_err(|faults| project.error(faults))?;
+        let set = &switches.set;
+        let wanted = if self.stand_in { set.stand_in_key(key) } else { set.variant_key(key) };
+        let is_wanted =
+            |choice: Choice| (choice.key, choice.is_stand_in) == (wanted, self.stand_in);
+        // The stand-in's group follows the last that any variant uses.
+        let shaders = [(index, if self.stand_in { Scope::With(key) } else { Scope::Only(key) })];
+        let found = run(project, &shaders, ledgers, progress, |jobs, packed| {
+            let composed =
+                jobs.last().and_then(|job| job.composed.iter().find(|c| is_wanted(c.choice)));
+            let composed = composed.ok_or_else(|| {
+                let shader = &self.shader;
+                Error::plain(format!("`{shader}` has no dynamic feature, and so no stand-in"))
+            })?;
+            let stand_in_group = packed.table.shaders[0].stand_in_group;
+            finish(Found { project, jobs, texts: &composed.texts, stand_in_group, set, key })
+        });
+        Ok(found?.0)
     }
 
     fn choose(&self, project: &Project) -> Result<(usize, PlacedSwitches, Key), Vec<Fault>> {

@@ -3,12 +3,11 @@
 use super::builder::{Build, Output};
 use super::watched_folders::WatchedFolders;
 use crate::base::Error;
-use crate::input::{Watched, folders_under, is_module_file};
+use crate::input::{Watched, is_module_file};
 use drift_compose::base::Digest;
 use notify::event::Flag;
 use notify::{EventKind, RecommendedWatcher};
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
@@ -60,7 +59,7 @@ impl Build {
 }
 
 /// A path with no extension may be a folder that came or went.
-fn may_matter(event: &notify::Event) -> bool {
+pub(crate) fn may_matter(event: &notify::Event) -> bool {
     let is_input = |path: &PathBuf| {
         is_module_file(path)
             || path.is_dir()
@@ -90,7 +89,7 @@ impl Watch {
         loop {
             let mut watched = Watched::default();
             let inputs = session.run(|| self.build.read(&mut watched));
-            let inputs = match self.arm(&watched) {
+            let inputs = match self.folders.arm(&watched) {
                 // A file in a folder that was not yet watched may have changed since it was read.
                 Ok(true) => continue,
                 Ok(false) => inputs,
@@ -105,21 +104,6 @@ impl Watch {
                 return;
             }
         }
-    }
-
-    /// Watches folders rather than files, since an editor that saves by renaming replaces the
-    /// file. Each is watched by itself, which keeps out of `target`. Returns whether any is new.
-    fn arm(&mut self, watched: &Watched) -> Result<bool, Error> {
-        let nearest_folder = |path: &Path| {
-            path.ancestors().skip(1).find_map(|dir| dir.join(".").canonicalize().ok())
-        };
-        let files =
-            watched.files.iter().flat_map(|file| [Some(file.clone()), file.canonicalize().ok()]);
-        let mut wanted: BTreeSet<_> =
-            files.flatten().filter_map(|file| nearest_folder(&file)).collect();
-        let under = watched.folders.iter().flat_map(|folder| folders_under(folder));
-        wanted.extend(under.filter_map(|folder| folder.canonicalize().ok()));
-        self.folders.watch(&wanted)
     }
 }
 

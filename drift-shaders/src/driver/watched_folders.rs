@@ -2,12 +2,13 @@
 //! stream of events on macOS.
 
 use crate::base::Error;
+use crate::input::{Watched, folders_under};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-pub(super) struct WatchedFolders<W> {
+pub(crate) struct WatchedFolders<W> {
     watcher: W,
     folders: BTreeSet<PathBuf>,
 }
@@ -28,6 +29,21 @@ impl<W: Watcher> WatchedFolders<W> {
             }
         }
         failure.map_or(Ok(has_new), Err)
+    }
+
+    /// Watches folders rather than files, since an editor that saves by renaming replaces the
+    /// file. Each is watched by itself, which keeps out of `target`. Returns whether any is new.
+    pub fn arm(&mut self, watched: &Watched) -> Result<bool, Error> {
+        let nearest_folder = |path: &Path| {
+            path.ancestors().skip(1).find_map(|dir| dir.join(".").canonicalize().ok())
+        };
+        let files =
+            watched.files.iter().flat_map(|file| [Some(file.clone()), file.canonicalize().ok()]);
+        let mut wanted: BTreeSet<_> =
+            files.flatten().filter_map(|file| nearest_folder(&file)).collect();
+        let under = watched.folders.iter().flat_map(|folder| folders_under(folder));
+        wanted.extend(under.filter_map(|folder| folder.canonicalize().ok()));
+        self.watch(&wanted)
     }
 
     /// Ends the watch of each folder that `event` may have removed or replaced. A watch follows the

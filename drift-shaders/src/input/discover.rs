@@ -2,8 +2,8 @@
 //! costs only this.
 
 use super::manifest::{Manifest, PackageFiles, RootSpec};
-use super::walk::{canonical, walk};
-use crate::base::{Source, Sources, limits};
+use super::walk::{walk, would_find};
+use crate::base::{Sources, canonical, limits};
 use drift_compose::base::{Fault, FileId, Name};
 use drift_compose::front::{ModuleFile, PackageId};
 use indexmap::IndexMap;
@@ -51,13 +51,16 @@ struct Candidate {
 }
 
 /// The files that have been found, by canonical path.
-#[derive(Default)]
-struct Search(IndexMap<PathBuf, Candidate>);
+struct Search {
+    found: IndexMap<PathBuf, Candidate>,
+    /// The files that are only in an editor so far.
+    unwritten: Vec<PathBuf>,
+}
 
 impl Search {
     /// A file belongs to the first tree that finds it.
     fn add(&mut self, canonical: PathBuf, path: &Path, tree: usize) -> &mut Candidate {
-        self.0.entry(canonical).or_insert_with(|| Candidate {
+        self.found.entry(canonical).or_insert_with(|| Candidate {
             path: path.to_owned(),
             tree,
             include_paths: Paths::default(),
@@ -75,11 +78,18 @@ impl Search {
         mut note: impl FnMut(&mut Candidate, (bool, Name)),
     ) -> Result<(), Fault> {
         let (folder, real_folder) = (folder.join("."), canonical(&folder.join(".")));
-        for entry in walk(&folder, is_excluded).filter(|entry| entry.file_type().is_file()) {
-            let (real, relative) = (canonical(entry.path()), slashed(entry.path(), &folder));
+        let unwritten = self
+            .unwritten
+            .iter()
+            .filter_map(|path| Some(folder.join(path.strip_prefix(&real_folder).ok()?)));
+        let unwritten =
+            Vec::from_iter(unwritten.filter(|path| would_find(&folder, path, &is_excluded)));
+        let written = walk(&folder, is_excluded).filter(|entry| entry.file_type().is_file());
+        for path in written.map(|entry| entry.into_path()).chain(unwritten) {
+            let (real, relative) = (canonical(&path), slashed(&path, &folder));
             let is_linked = real != real_folder.join(relative.as_str());
-            note(self.add(real, entry.path(), tree), (is_linked, relative));
-            if self.0.len() > limits::MODULES {
+            note(self.add(real, &path, tree), (is_linked, relative));
+            if self.found.len() > limits::MODULES {
                 let (folder, limit) = (folder.display(), limits::MODULES);
                 return Err(Fault::new(format!(
                     "`{folder}` has too many modules: the limit is {limit}"
@@ -170,7 +180,9 @@ impl Files {
         skip_own_records: bool,
         sources: &mut Sources,
     ) -> Result<Self, Fault> {
-        let (mut search, mut files) = (Search::default(), Self::default());
+        let unwritten = sources.unsaved.keys().filter(|path| !path.exists()).cloned().collect();
+        let (mut search, mut files) =
+            (Search { found: IndexMap::new(), unwritten }, Self::default());
         // Libraries come first, so that one inside an include folder keeps its own files.
         for (index, tree) in manifest.trees.iter().enumerate().skip(1).rev() {
             search.tree(manifest, index)?;
@@ -181,7 +193,7 @@ impl Files {
         files.packages.extend(search.named_packages(manifest)?);
         search.tree(manifest, 0)?;
         if let Some(file) = manifest.own().records_file.as_ref().filter(|_| skip_own_records) {
-            search.0.shift_remove(&canonical(file));
+            search.found.shift_remove(&canonical(file));
         }
         for root in manifest.shaders.iter().flat_map(|shader| shader.roots()) {
             if let RootSpec::File(path) = &root.value {
@@ -189,8 +201,8 @@ impl Files {
             }
         }
 
-        let candidates = Vec::from_iter(search.0);
-        let texts: Vec<_> = candidates.par_iter().map(|(_, c)| Source::read(&c.path)).collect();
+        let candidates = Vec::from_iter(search.found);
+        let texts: Vec<_> = candidates.par_iter().map(|(_, c)| sources.read(&c.path)).collect();
         for ((canonical, candidate), source) in candidates.into_iter().zip(texts) {
             let (shown_path, file) = (source.display_path().into(), sources.add(source));
             files.by_canonical_path.insert(canonical, file);

@@ -42,7 +42,17 @@ impl Inputs {
         records: &Records,
         watched: &mut Watched,
     ) -> Result<Self, Error> {
-        let mut sources = Sources::default();
+        Self::read_into(Sources::default(), (path, draft), caller, records, watched)
+    }
+
+    /// The same, with any unsaved texts that `sources` has.
+    pub fn read_into(
+        mut sources: Sources,
+        (path, draft): (&Path, Option<&str>),
+        caller: Caller,
+        records: &Records,
+        watched: &mut Watched,
+    ) -> Result<Self, Error> {
         let given = (!records.is_empty()).then(|| records.defines()).transpose();
         let given = given.map_err(Error::plain)?;
         let read = Manifest::load(path, draft, caller, given, &mut sources).and_then(|manifest| {
@@ -123,7 +133,7 @@ impl Inputs {
             features,
             files.packages.clone().into_iter().collect(),
         )));
-        Project { manifest, sources, session, generated, records, crates, files }
+        Project { manifest, sources, session, generated, records, crates, files: Arc::new(files) }
     }
 }
 
@@ -161,10 +171,49 @@ pub(crate) struct Project {
     pub generated: Vec<FileId>,
     pub records: String,
     crates: Vec<Option<String>>,
-    files: Files,
+    files: Arc<Files>,
 }
 
 impl Project {
+    /// The same project with `source` as the text of `file`, or with no `file` as one more module.
+    /// It shares every other module, and what a manifest or the records say stays as it was.
+    #[cfg(feature = "analysis")]
+    pub fn with_source(&self, file: Option<FileId>, source: Source) -> Self {
+        let (mut sources, old) = (self.sources.clone(), self.modules());
+        let name = source.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let place = match file {
+            Some(file) => {
+                sources.replace(file, source);
+                old.shared(file).map(|module| module.place.clone())
+            }
+            None => Some(add_made_up(&mut sources, source, &name)),
+        };
+        let new = place.map(|place| {
+            let source = sources.get(place.file);
+            Arc::new(Module::new(place, &source.text, source.fault()))
+        });
+        let ids = (0..sources.iter().count() as u32).map(FileId);
+        let modules = ids.filter_map(|id| {
+            new.as_ref().filter(|new| new.place.file == id).or(old.shared(id)).cloned()
+        });
+        let (generated, written) =
+            modules.partition(|module| self.generated.contains(&module.place.file));
+        let modules = Modules::of_shared(
+            written,
+            generated,
+            self.files.packages.clone().into_iter().collect(),
+        );
+        Self {
+            manifest: self.manifest.clone(),
+            session: Arc::new(Session::new(modules)),
+            generated: self.generated.clone(),
+            records: self.records.clone(),
+            crates: self.crates.clone(),
+            files: self.files.clone(),
+            sources,
+        }
+    }
+
     /// Whether a file is the manifest's own, rather than a library's.
     pub fn owns(&self, file: FileId) -> bool {
         self.files.found.iter().any(|found| found.place.file == file && found.tree == 0)

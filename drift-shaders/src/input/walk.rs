@@ -1,6 +1,7 @@
 //! Walks a folder for the files that may hold modules.
 
 use super::manifest::FILE_NAME;
+use crate::base::canonical;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
@@ -18,11 +19,6 @@ fn is_passed_over(path: &Path) -> bool {
     name.as_encoded_bytes().starts_with(b".")
         || name == "target" && (is_beside("Cargo.toml") || is_beside(FILE_NAME))
         || path.is_dir() && path.join("CACHEDIR.TAG").exists()
-}
-
-/// A path that stays the same for every way of reaching a file, whether or not it exists.
-pub(super) fn canonical(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 /// The folders and module files under `folder`, by name. Broken links, loops and folders that
@@ -51,6 +47,12 @@ pub(crate) fn walk(
     };
     let entries = WalkDir::new(folder.join(".")).follow_links(true).sort_by_file_name();
     entries.into_iter().filter_entry(wanted).filter_map(Result::ok)
+}
+
+/// Whether [`walk`] would find a file at `path` under `folder`, if there were one.
+pub(super) fn would_find(folder: &Path, path: &Path, is_excluded: impl Fn(&Path) -> bool) -> bool {
+    let mut steps = path.ancestors().take_while(|step| *step != folder);
+    is_module_file(path) && !steps.any(|step| is_passed_over(step) || is_excluded(step))
 }
 
 /// The folders in which a new module would be found.

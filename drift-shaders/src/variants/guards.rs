@@ -67,6 +67,12 @@ impl<'a> Guards<'a> {
         &self.file(file).conditions[branch]
     }
 
+    /// For each branch of `file`, what must hold for it to be live.
+    #[cfg(feature = "analysis")]
+    pub fn conditions(&mut self, file: FileId) -> &[Vec<Condition>] {
+        &self.read(file).conditions
+    }
+
     /// What must hold for the code at `offset` in `file` to be live.
     pub fn condition_at(&mut self, file: FileId, offset: u32) -> Vec<Condition> {
         let file = self.read(file);

@@ -16,7 +16,7 @@ pub(crate) use guards::Guards;
 pub(crate) use list::{allows_any, enumerate, rules_that_matter};
 pub(crate) use plan::{Composed, Job, Plan, Scope, Subject};
 pub(crate) use region::Region;
-#[cfg(feature = "snapshot")]
+#[cfg(any(feature = "analysis", feature = "snapshot"))]
 pub(crate) use region::Space;
 pub(crate) use report::{Report, Severity};
 pub(crate) use sample::Sampler;

@@ -4,7 +4,7 @@ use super::plan::{Job, Subject};
 use super::region::Space;
 use super::sampled_report::{self, Shrink};
 use crate::input::Project;
-use drift_compose::base::{Fault, FaultKind, FileId, Span};
+use drift_compose::base::{Fault, FaultKind, FileId, Offer, Span};
 use drift_compose::front::Declaration;
 use drift_types::table::Key;
 use fixedbitset::FixedBitSet;
@@ -138,6 +138,13 @@ impl Findings {
                 let advice =
                     format!("if that combination is never used, add a rule: require = \"{rule}\"");
                 fault.notes.extend(fault.help.replace(advice).map(|help| format!("help: {help}")));
+                let shader = found_in.keys().map(|&job| jobs[job].plan).find_map(|plan| match plan
+                    .subject
+                {
+                    Subject::Shader(_) => Some(plan.name.value.clone()),
+                    Subject::Group(_) => None,
+                });
+                fault = fault.offer(Offer::Rule { shader, require: rule });
             }
             fault
         };

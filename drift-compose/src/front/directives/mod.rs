@@ -4,4 +4,5 @@ mod import;
 mod read;
 
 pub(super) use import::parse as parse_import;
-pub(super) use read::{DIRECTIVES, read};
+pub use read::DIRECTIVES;
+pub(super) use read::read;

@@ -8,7 +8,8 @@ use crate::front::value::Value;
 use crate::syntax::{Token, TokenKind, substitution};
 use std::ops::Range;
 
-pub(in crate::front) const DIRECTIVES: &[&str] = &[
+/// The words that make a directive after a `#`.
+pub const DIRECTIVES: &[&str] = &[
     "define",
     "define_import_path",
     "elif",

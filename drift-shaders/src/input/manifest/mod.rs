@@ -1,6 +1,8 @@
 //! Reads `drift.toml` and the manifests of its libraries into one checked description.
 
 mod groups;
+#[cfg(feature = "schema")]
+mod json_types;
 mod library;
 mod meanings;
 mod packages;
@@ -9,6 +11,7 @@ mod prebuilt;
 mod read;
 mod schema;
 mod shader;
+mod spanned;
 mod spec;
 mod switches;
 mod values;
@@ -16,6 +19,8 @@ mod values;
 pub(crate) use library::real_path;
 #[cfg(feature = "naga-oil")]
 pub(crate) use schema::ComposerKind;
+#[cfg(feature = "schema")]
+pub use schema::json_schema;
 pub(crate) use schema::{BindingFacts, Target};
 pub(crate) use spec::{
     Caller, FILE_NAME, FactsByName, FeatureSpec, GroupSpec, Manifest, PackageFiles, Placed,

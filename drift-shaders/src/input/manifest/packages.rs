@@ -5,7 +5,7 @@ use super::patterns::Patterns;
 use super::schema::{Named, Text};
 use super::spec::{Package, PackageFiles, Placed};
 use super::values::{Reader, syntax_fault};
-use crate::base::{Source, Sources, limits};
+use crate::base::{Sources, limits};
 use drift_compose::base::{Fault, FileId, Span};
 use drift_compose::syntax::words::is_word;
 use serde::Deserialize;
@@ -23,7 +23,7 @@ struct WeslToml {
     exclude: Vec<Text>,
     package_manager: Option<String>,
     /// A table, or `"auto"`, which names none.
-    dependencies: Option<toml::Spanned<toml::Value>>,
+    dependencies: Option<super::spanned::Spanned<toml::Value>>,
 }
 
 /// Finds the packages of one manifest.
@@ -123,7 +123,7 @@ impl PackageFinder<'_> {
     /// What the `wesl.toml` in `dir` says, if there is one. Its dependencies become wanted.
     fn read_wesl_toml(&mut self, dir: &Path) -> Option<PackageFiles> {
         let path = Some(dir.join(FILE_NAME)).filter(|path| path.is_file())?;
-        let file = self.sources.add(Source::read(&path));
+        let file = self.sources.add(self.sources.read(&path));
         let source = self.sources.get(file);
         let text = &source.text;
         let parsed = match source.fault() {

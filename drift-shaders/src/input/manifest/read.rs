@@ -60,7 +60,7 @@ impl<'a> Loader<'a> {
         }
 
         let draft = self.draft.take().map(|text| Source::new(path, text));
-        let file = self.sources.add(draft.unwrap_or_else(|| Source::read(path)));
+        let file = self.sources.add(draft.unwrap_or_else(|| self.sources.read(path)));
         let source = self.sources.get(file);
         if let Some(fault) = source.fault() {
             return Err(blame(fault));
@@ -116,7 +116,7 @@ impl<'a> Loader<'a> {
         manifest.trees[0].wesl = finder.find(&written.packages, reader);
         manifest.cargo_files = Vec::from_iter(self.crates.deciding_files.iter().cloned());
         let from_rust = given.unwrap_or_else(|| {
-            let file = manifest.own().records_file.as_deref().map(Source::read);
+            let file = manifest.own().records_file.as_deref().map(|path| self.sources.read(path));
             file.map(|file| records::defines(&file.text)).unwrap_or_default()
         });
         for name in written.defines.keys().filter(|n| from_rust.contains_key(n.get_ref().as_str()))

@@ -2,6 +2,7 @@
 
 use super::meanings;
 use super::schema::{self, Mode, Named, Text};
+use super::spanned::Spanned;
 use super::spec::{FactsByName, FeatureSpec, Placed, RuleSpec};
 use crate::base::limits;
 use drift_compose::base::{Fault, FileId, Span};
@@ -10,7 +11,6 @@ use drift_compose::syntax::{Token, lex, words};
 use drift_types::table::{Feature, Meanings, Values};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use toml::Spanned;
 
 /// One manifest being read. It gathers every fault, and carries on with what it can.
 pub(super) struct Reader<'a> {
@@ -275,7 +275,7 @@ impl RuleSpec {
 
 impl FeatureSpec {
     /// The flags that its named values define, such as `SHADOWS_MAP`.
-    pub(super) fn value_flags(&self) -> Vec<String> {
+    pub fn value_flags(&self) -> Vec<String> {
         match &self.feature.values {
             Values::Named(words) => {
                 words.iter().map(|word| format!("{}_{word}", self.feature.name)).collect()

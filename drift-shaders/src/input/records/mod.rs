@@ -16,13 +16,13 @@ mod read;
 mod tests;
 
 pub use define::Define;
-pub(crate) use read::{Declared, assertions, declared, defines};
+pub(crate) use read::{DEFINE, Declared, assertions, declared, defines};
 
 use declare::Declaration;
 use drift_compose::front::Defines;
 use drift_types::Record;
 use drift_types::layout::{Definition, Item, Kind, Type};
-use read::{ASSERT, DEFINE, RECORD, is_rust_path};
+use read::{ASSERT, RECORD, is_rust_path};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 

@@ -5,7 +5,7 @@ use drift_compose::front::Defines;
 use std::ops::Range;
 
 pub(super) const ASSERT: &str = "// drift-assert ";
-pub(super) const DEFINE: &str = "// drift-define ";
+pub(crate) const DEFINE: &str = "// drift-define ";
 pub(super) const RECORD: &str = "// drift-record ";
 
 /// One face of a record: a struct, a vertex input or some constants.
