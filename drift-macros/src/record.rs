@@ -100,7 +100,7 @@ pub fn derive(input: &DeriveInput, fields: &Fields, errors: &mut Errors) -> Toke
                 )
             }
 
-            #[inline]
+            #[inline(always)]
             fn encode(&self, __drift_out: &mut [::core::primitive::u8]) {
                 let __drift_out = &mut __drift_out[..<Self as #root::GpuType>::byte_len(self)];
                 #({
@@ -244,7 +244,7 @@ pub fn derive_newtype(input: &DeriveInput, field: &Field, errors: &mut Errors) -
                 #gpu::__tail_len(&self.0)
             }
 
-            #[inline]
+            #[inline(always)]
             fn encode(&self, __drift_out: &mut [::core::primitive::u8]) {
                 #gpu::encode(&self.0, __drift_out);
             }

@@ -184,3 +184,31 @@ fn arrays_of_no_elements_take_no_bytes() {
     assert_eq!(<[Empty; 2]>::from_bytes(&[]), Ok([[]; 2]));
     assert_eq!(Vec::<Empty>::from_bytes(&[1; 8]), Ok(Vec::new()));
 }
+
+/// A slice of padded values is written in another way than one of them is.
+#[test]
+fn a_slice_has_the_bits_of_its_values_and_zeroes_between_them() {
+    #[derive(GpuStruct)]
+    struct Mixed {
+        normal: Mat3,
+        id: u32,
+        tint: Vec3A,
+        half: f16,
+        is_lit: bool,
+    }
+    let mixed = |id: u32| {
+        // As floats, these are signalling NaNs and subnormals.
+        let floats = std::array::from_fn(|at| f32::from_bits(id + at as u32));
+        let (tint, half) = (Vec3A::from_vec4(Vec4::from_slice(&floats)), f16::from_bits(0x7c01));
+        Mixed { normal: Mat3::from_cols_array(&floats), id, tint, half, is_lit: true }
+    };
+    let ids = [1, 0x7f80_0001, 0xffa0_0000];
+    let mut bytes = [0xff; 3 * 96];
+    ids.map(mixed).write_to(&mut bytes).unwrap();
+    let words = bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word));
+    let expected = ids.map(|id| {
+        let three = |first: u32| [id + first, id + first + 1, id + first + 2, 0];
+        [three(0), three(3), three(6), [id, 0, 0, 0], [id, id + 1, id + 2, 0x7c01], [1, 0, 0, 0]]
+    });
+    assert_eq!(Vec::from_iter(words), expected.as_flattened().as_flattened());
+}

@@ -1,10 +1,11 @@
 //! Fixed and runtime-sized arrays.
 
+use super::lanes;
 use super::value::{BytesError, GpuType, PIECE};
 use crate::layout::types::Type;
 
 /// Fills `out` with `values`, and with zeroes after them.
-#[inline]
+#[inline(always)]
 fn encode_elements<T: GpuType>(values: &[T], out: &mut [u8]) {
     let stride = const { T::TYPE.stride() };
     let (elements, rest) = out.split_at_mut(values.len() * stride);
@@ -12,6 +13,11 @@ fn encode_elements<T: GpuType>(values: &[T], out: &mut [u8]) {
         Some(bytes) => elements.copy_from_slice(bytes),
         // Arrays of no elements take no bytes, and a slice has no chunks of that size.
         None if stride == 0 => {}
+        None if const { lanes::suits(&T::TYPE) } => {
+            for (value, slot) in values.iter().zip(elements.chunks_exact_mut(stride)) {
+                lanes::encode(value, slot);
+            }
+        }
         None => {
             for (value, slot) in values.iter().zip(elements.chunks_exact_mut(stride)) {
                 let (bytes, padding) = slot.split_at_mut(T::SIZE);
@@ -27,7 +33,7 @@ impl<T: GpuType, const N: usize> GpuType for [T; N] {
     const TYPE: Type = Type::array(&T::TYPE, Some(N));
     const VERBATIM: bool = T::VERBATIM && size_of::<T>() == T::TYPE.stride();
 
-    #[inline]
+    #[inline(always)]
     fn encode(&self, out: &mut [u8]) {
         const { assert!(!T::TYPE.is_runtime_sized(), "an array's elements must have a fixed size") }
         encode_elements(self, out);
@@ -54,7 +60,7 @@ impl<T: GpuType> GpuType for [T] {
         self.len().max(1) * Self::SIZE
     }
 
-    #[inline]
+    #[inline(always)]
     fn encode(&self, out: &mut [u8]) {
         encode_elements(self, out);
     }
@@ -94,7 +100,7 @@ macro_rules! owned_slices {
                 self[..].byte_len()
             }
 
-            #[inline]
+            #[inline(always)]
             fn encode(&self, out: &mut [u8]) {
                 self[..].encode(out);
             }
@@ -128,7 +134,7 @@ impl<T: GpuType> GpuType for Box<T> {
         T::byte_len(self)
     }
 
-    #[inline]
+    #[inline(always)]
     fn encode(&self, out: &mut [u8]) {
         T::encode(self, out);
     }

@@ -1,11 +1,12 @@
 //! glam's types. They are written by component, never by their memory, whose size and alignment
 //! change with glam's `scalar-math` feature and whose spare lanes hold anything.
 
+use super::lanes;
 use super::value::{BytesError, GpuType};
 use crate::layout::types::Type;
 use glam::{
-    Affine2, Affine3, Affine3A, BVec2, BVec3, BVec4, IVec2, IVec3, IVec4, Mat2, Mat3, Mat3A, Mat4,
-    Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4,
+    Affine2, Affine3, Affine3A, BVec2, BVec3, BVec4, BVec4A, IVec2, IVec3, IVec4, Mat2, Mat3,
+    Mat3A, Mat4, Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles,
 };
 
 macro_rules! vectors {
@@ -14,7 +15,7 @@ macro_rules! vectors {
             const TYPE: Type = Type::vector(concat!("vec", $len, "<", $wgsl, ">"), 4, $len);
             const VERBATIM: bool = <$scalar>::VERBATIM;
 
-            #[inline]
+            #[inline(always)]
             fn encode(&self, out: &mut [u8]) {
                 <[$scalar; $len]>::from(*self).encode(out);
             }
@@ -44,15 +45,29 @@ vectors! {
     BVec4 = [bool; 4] as "u32",
 }
 
+/// The columns with their padding. Each takes one load of four floats, where three floats would take
+/// two loads and two shuffles.
+#[inline(always)]
+fn padded_columns(matrix: &Mat3) -> [Vec4; 3] {
+    let floats: &[f32; 9] = matrix.as_ref();
+    let four =
+        |at: usize| bytemuck::pod_read_unaligned::<Vec4>(bytemuck::cast_slice(&floats[at..at + 4]));
+    let three = |four| Vec4::select(BVec4A::new(true, true, true, false), four, Vec4::ZERO);
+    [three(four(0)), three(four(3)), three(four(5).yzww())]
+}
+
 macro_rules! matrices {
-    ($($ty:ident = [$column:ident; $columns:literal] as $wgsl:literal,)*) => {$(
+    ($($ty:ident = [$column:ident; $columns:literal] as $wgsl:literal $(by $padded:ident)?,)*) => {$(
         impl GpuType for $ty {
             const TYPE: Type = Type::plain($wgsl, <[$column; $columns]>::SIZE, $column::ALIGN);
             // Columns that are packed more tightly than in WGSL make the type smaller.
             const VERBATIM: bool = f32::VERBATIM && size_of::<Self>() >= Self::SIZE;
 
-            #[inline]
+            #[inline(always)]
             fn encode(&self, out: &mut [u8]) {
+                $(if lanes::ARE_REGISTERS {
+                    return $padded(self).encode(out);
+                })?
                 self.to_cols_array_2d().map($column::from_array).encode(out);
             }
 
@@ -67,7 +82,7 @@ macro_rules! matrices {
 
 matrices! {
     Mat2 = [Vec2; 2] as "mat2x2<f32>",
-    Mat3 = [Vec3; 3] as "mat3x3<f32>",
+    Mat3 = [Vec3; 3] as "mat3x3<f32>" by padded_columns,
     Mat3A = [Vec3; 3] as "mat3x3<f32>",
     Mat4 = [Vec4; 4] as "mat4x4<f32>",
     Affine2 = [Vec2; 3] as "mat3x2<f32>",

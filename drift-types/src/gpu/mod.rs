@@ -2,6 +2,7 @@
 
 mod arrays;
 mod glam;
+mod lanes;
 #[cfg(feature = "mint")]
 mod mint;
 mod scalars;
