@@ -20,7 +20,7 @@ mod manual {
 ///
 /// ```
 /// # mod shaders { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/reduce/generated/shaders.rs")); }
-/// let _group = None::<&drift_runtime::StorageBuffer<[u32]>>.map(|b| shaders::ReduceGroup0::new(b, b));
+/// let _group = None::<&drift_runtime::StorageBuffer<[u32]>>.map(|b| shaders::ReduceGroup0::of(b, b));
 /// let _key = shaders::ReduceKey::new().with_element_of::<u32>();
 /// ```
 ///
@@ -28,7 +28,7 @@ mod manual {
 ///
 /// ```compile_fail,E0080
 /// # mod shaders { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/reduce/generated/shaders.rs")); }
-/// let _group = None::<&drift_runtime::StorageBuffer<[[u32; 2]]>>.map(|b| shaders::ReduceGroup0::new(b, b));
+/// let _group = None::<&drift_runtime::StorageBuffer<[[u32; 2]]>>.map(|b| shaders::ReduceGroup0::of(b, b));
 /// ```
 ///
 /// ```compile_fail,E0080

@@ -26,7 +26,7 @@ impl Gpu {
         while values.len() > 1 {
             let workgroups = reduce.wait(key)?.workgroups(values.len())?;
             let totals = StorageBuffer::<[T]>::zeroed(device, workgroups.x as usize)?;
-            let kernel = reduce.kernel(key, &[&ReduceGroup0::new(&values, &totals)])?;
+            let kernel = reduce.kernel(key, &[&ReduceGroup0::of(&values, &totals)])?;
             kernel.run(queue, values.len())?;
             values = totals;
         }

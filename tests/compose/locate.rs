@@ -1,4 +1,4 @@
-//! `drift locate`.
+//! `drift locate`, and the source map of a text that naga_oil wrote.
 
 use crate::tree::{drift, tree};
 
@@ -32,4 +32,21 @@ fn the_command_finds_where_a_place_was_written() {
         );
         assert_eq!(run(&["locate", ".", "main", "x"]).code, Some(2));
     }
+}
+
+#[test]
+fn a_text_of_naga_oils_leads_to_its_declarations() {
+    let tree = tree(
+        "#import lib\nOUT; MAIN { out[0] = lib::value(); }\n-- lib.wgsl\n\nfn value() -> u32 { return 77u; }",
+    );
+    let tree = tree.with_key("composer = 'naga_oil'").with_settings("source_map = true");
+    let table = drift_runtime::Table::from_bytes(tree.compile().table_bytes()).unwrap();
+    let variant = table.shader("main").unwrap().variant(Default::default()).unwrap();
+    let line = variant.wgsl().lines().position(|line| line.contains("77u")).unwrap() as u32 + 1;
+    assert_eq!(variant.source_map().unwrap().locate(line, 1).unwrap().to_string(), "lib.wgsl:2");
+    assert!(
+        drift(tree.dir(), &["locate", ".", "main", &line.to_string()])
+            .stdout
+            .starts_with("lib.wgsl:2:")
+    );
 }

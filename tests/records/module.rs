@@ -147,3 +147,36 @@ fn the_generated_checks_are_those_that_the_compile_fail_test_breaks() {
     let kept = concat!(env!("CARGO_MANIFEST_DIR"), "/drift-types/tests/compile_fail/generated.in");
     assert!(std::fs::read_to_string(kept).unwrap() == checks, "{kept} should be:\n{checks}");
 }
+
+#[test]
+fn indirect_arguments_are_records_with_wgpus_bytes() {
+    use drift_types::{DispatchIndirectArgs, DrawIndexedIndirectArgs, DrawIndirectArgs};
+
+    let project = Project::new(
+        "#import records::DrawIndirectArgs
+        @group(0) @binding(0) var<storage, read_write> draw: DrawIndirectArgs;
+        @compute @workgroup_size(1) fn main() { draw.instance_count = 2u; }",
+    );
+    let built = project.compile(Build::new().record::<DrawIndirectArgs>());
+    assert!(built.rust().contains("`drift_runtime::types::DrawIndirectArgs` is not the record"));
+
+    macro_rules! same {
+        ($name:ident { $($fields:tt)* }) => {
+            assert_eq!($name { $($fields)* }.to_bytes(), wgpu::util::$name { $($fields)* }.as_bytes())
+        };
+    }
+    same!(DispatchIndirectArgs { x: 1, y: 2, z: 3 });
+    same!(DrawIndirectArgs {
+        vertex_count: 1,
+        instance_count: 2,
+        first_vertex: 3,
+        first_instance: 4
+    });
+    same!(DrawIndexedIndirectArgs {
+        index_count: 1,
+        instance_count: 2,
+        first_index: 3,
+        base_vertex: -4,
+        first_instance: 5
+    });
+}

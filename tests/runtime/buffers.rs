@@ -3,7 +3,9 @@
 use crate::canvas::*;
 use crate::kernels::{STEP, StepGroup0, StepKey};
 use crate::project::{Clock, KERNELS, Particle, moving};
+use crate::shaders::FrameGroup;
 use crate::support::{Gpu, gpu};
+use drift_runtime::UniformRing;
 use drift_runtime::{
     BufferOptions, ComputeState, Error, StorageBuffer, Table, UniformBuffer, UntypedGroup,
 };
@@ -206,4 +208,17 @@ fn a_slice_suits_a_fixed_array_and_a_struct_that_wraps_one() {
     colors.extend(queue, &[Vec4::splat(2.0)]).unwrap();
     run(&colors).unwrap();
     assert_eq!(sums.read(queue, ..).wait().unwrap(), [3.0]);
+}
+
+#[test]
+fn a_groups_constructor_takes_any_buffer_and_sets_optional_fields() {
+    let (Gpu { device, .. }, compiler) = (gpu(), waiting(gpu()));
+    let (views, shades) =
+        (UniformRing::<Vec4>::new(device), StorageBuffer::from_slice(device, &[0.5]).unwrap());
+    assert_says(compiler.bind_group(&FrameGroup::of(&views)).unwrap_err(), &["`shades", "missing"]);
+    compiler.bind_group(&FrameGroup::of(&views).with_shades(&shades)).unwrap();
+    compiler.bind_group(&FrameGroup::of(views.binding()).with_shades(shades.raw())).unwrap();
+    let counts = StorageBuffer::from_slice(device, &[1u32]).unwrap();
+    let wrong = compiler.bind_group(&FrameGroup::of(&views).with_shades(counts.binding()));
+    assert_says(wrong.unwrap_err(), &["the group `frame`", "`shades", "`u32` in Rust"]);
 }

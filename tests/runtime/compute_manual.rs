@@ -25,7 +25,7 @@ fn a_kernel_runs() -> Outcome {
     let clock = UniformBuffer::new(device, &Clock { seconds: 0.5 })?;
     let mut particles = StorageBuffer::from_slice(device, &[moving(2.0); 1000])?;
     let step = compiler.compute(&STEP, ComputeState::default());
-    let kernel = step.kernel(StepKey::new(), &[&StepGroup0::new(&clock, &particles)])?;
+    let kernel = step.kernel(StepKey::new(), &[&StepGroup0::of(&clock, &particles)])?;
     kernel.run(queue, particles.len())?;
     let moved: Vec<Particle> = particles.read(queue, ..).wait()?;
     assert_eq!(moved[999].position.x, 1.0);
@@ -73,7 +73,7 @@ fn stand_ins_are_checked() -> Outcome {
     let clock = UniformBuffer::new(device, &Clock { seconds: 0.5 })?;
     let particles = StorageBuffer::from_slice(device, &[moving(2.0); 100])?;
     let step = compiler.compute(&STEP, ComputeState::default());
-    let group = step.bind_group(StepKey::new(), &StepGroup0::new(&clock, &particles))?;
+    let group = step.bind_group(StepKey::new(), &StepGroup0::of(&clock, &particles))?;
     let report =
         step.check_stand_ins(queue).with_output(&particles).dispatch(|_, pick, pass| {
             pass.set_bind_group(0, &group, &[]);

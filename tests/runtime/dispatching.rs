@@ -145,7 +145,7 @@ fn a_kernel_never_leaves_its_work_out() {
         let particles = StorageBuffer::from_slice(device, &[moving(4.0); 33]).unwrap();
         let key = StepKey::new().with_size(StepSize::N32).with_damped(true);
         let step = compiler.compute(&STEP, ComputeState::default());
-        step.kernel(key, &[&StepGroup0::new(&clock, &particles)]).unwrap().run(queue, 33).unwrap();
+        step.kernel(key, &[&StepGroup0::of(&clock, &particles)]).unwrap().run(queue, 33).unwrap();
         assert_eq!(particles.read(queue, 32..).wait().unwrap()[0].position.x, 2.0);
     }
 }
@@ -156,7 +156,7 @@ fn a_kernel_says_what_is_wrong_with_its_groups() {
     let (step, key) = (waiting(gpu()).compute(&STEP, ComputeState::default()), StepKey::new());
     let clock = UniformBuffer::new(device, &Clock { seconds: 1.0 }).unwrap();
     let mut particles = StorageBuffer::from_slice(device, &[moving(1.0)]).unwrap();
-    let group = StepGroup0::new(&clock, &particles);
+    let group = StepGroup0::of(&clock, &particles);
     assert_says(step.kernel(key, &[]).unwrap_err(), &["group 0", "missing", "`particles`"]);
     assert_says(step.kernel(key, &[&group, &group]).unwrap_err(), &["twice"]);
     let kernel = step.kernel(key, &[&group]).unwrap();
@@ -169,7 +169,7 @@ fn one_kernel_counts_the_workgroups_of_another() {
     let (Gpu { device, queue, .. }, compiler) = (gpu(), waiting(gpu()));
     let arguments = StorageBuffer::new(device, &DispatchIndirectArgs { x: 0, y: 2, z: 1 }).unwrap();
     let plan = compiler.compute(&PLAN, ComputeState::default());
-    let plan = plan.kernel(PlanKey::new(), &[&PlanGroup0::new(&arguments)]).unwrap();
+    let plan = plan.kernel(PlanKey::new(), &[&PlanGroup0::of(&arguments)]).unwrap();
     let counter =
         Counter::new(&compiler, &shader_of(&counting("", "5"), ""), "", ComputeState::default());
     let mut encoder = device.create_command_encoder(&Default::default());

@@ -12,7 +12,7 @@ fn mapped<T: GpuType>(key: MapKey, values: &[T]) -> Result<Vec<T>, Error> {
     let Gpu { device, queue, .. } = gpu();
     let values = StorageBuffer::from_slice(device, values)?;
     let map = waiting(gpu()).compute(&MAP, ComputeState::default());
-    map.kernel(key, &[&MapGroup0::new(&values)])?.run(queue, values.len())?;
+    map.kernel(key, &[&MapGroup0::of(&values)])?.run(queue, values.len())?;
     values.read(queue, ..).wait()
 }
 

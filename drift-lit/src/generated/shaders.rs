@@ -12,6 +12,111 @@ static __EMBEDDED: ::drift_runtime::__generated::Embedded =
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 pub static TABLE: ::drift_runtime::Table = __EMBEDDED.table();
 
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_0F9CA1D9: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::sized(&wgsl::members("shadow_virtual_page", &[wgsl::member("slot", 0, &wgsl::plain("u32", 4)), wgsl::member("near", 4, &wgsl::plain("f32", 4))]), 8), 8, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_103210A6: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("Draw", &[wgsl::member("transform", 0, &wgsl::plain("mat4x3<f32>", 64)), wgsl::member("style", 64, &wgsl::sized(&wgsl::members("Style", &[wgsl::member("color", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("lightmap_region", 16, &wgsl::plain("vec4<f32>", 16)), wgsl::member("clock", 32, &wgsl::plain("vec2<f32>", 8)), wgsl::member("complement", 40, &wgsl::plain("u32", 4))]), 48)), wgsl::member("ambient", 112, &wgsl::sized(&wgsl::members("Harmonics", &[wgsl::member("coefficients", 0, &wgsl::array(&wgsl::plain("vec3<f32>", 12), 16, ::core::option::Option::Some(9)))]), 144)), wgsl::member("morph_weights", 256, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(16))), wgsl::member("morph_count", 512, &wgsl::plain("u32", 4)), wgsl::member("vertex_count", 516, &wgsl::plain("u32", 4)), wgsl::member("frames_per_second", 520, &wgsl::plain("f32", 4))]), 528)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_2BEFA798: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("Joints", &[wgsl::member("matrices", 0, &wgsl::array(&wgsl::plain("mat4x3<f32>", 64), 64, ::core::option::Option::Some(256)))]), 16384)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_4D658713: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("View", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("ray_from_clip", 64, &wgsl::plain("mat3x3<f32>", 48)), wgsl::member("toward_eye", 112, &wgsl::plain("vec4<f32>", 16)), wgsl::member("eye", 128, &wgsl::plain("vec3<f32>", 12)), wgsl::member("time", 140, &wgsl::plain("f32", 4)), wgsl::member("to_sun", 144, &wgsl::plain("vec3<f32>", 12)), wgsl::member("exposure", 156, &wgsl::plain("f32", 4)), wgsl::member("sun_color", 160, &wgsl::plain("vec3<f32>", 12)), wgsl::member("tone_map", 172, &wgsl::plain("u32", 4)), wgsl::member("sky", 176, &wgsl::sized(&wgsl::members("Sky", &[wgsl::member("zenith", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("horizon", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("ground", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("haze", 44, &wgsl::plain("f32", 4))]), 48)), wgsl::member("still_shadow", 224, &wgsl::sized(&wgsl::members("ShadowView", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("width", 64, &wgsl::plain("f32", 4)), wgsl::member("texel_size", 68, &wgsl::plain("f32", 4)), wgsl::member("depth_span", 72, &wgsl::plain("f32", 4))]), 80)), wgsl::member("moving_shadow", 304, &wgsl::sized(&wgsl::members("ShadowView", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("width", 64, &wgsl::plain("f32", 4)), wgsl::member("texel_size", 68, &wgsl::plain("f32", 4)), wgsl::member("depth_span", 72, &wgsl::plain("f32", 4))]), 80)), wgsl::member("clusters", 384, &wgsl::sized(&wgsl::members("Clusters", &[wgsl::member("view_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("clip_from_view", 64, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("near", 128, &wgsl::plain("f32", 4)), wgsl::member("far", 132, &wgsl::plain("f32", 4))]), 144)), wgsl::member("volume", 528, &wgsl::sized(&wgsl::members("Volume", &[wgsl::member("origin", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("cell_size", 12, &wgsl::plain("f32", 4)), wgsl::member("fade_start", 16, &wgsl::plain("f32", 4)), wgsl::member("fade_end", 20, &wgsl::plain("f32", 4))]), 32)), wgsl::member("shadow_bias", 560, &wgsl::plain("f32", 4))]), 576)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_59813CD3: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::sized(&wgsl::members("Mover", &[wgsl::member("before", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("after", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_733A5D13: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::plain("atomic<u32>", 4), 4, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_761FA64F: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("Panels", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("panels", 16, &wgsl::array(&wgsl::sized(&wgsl::members("Panel", &[wgsl::member("center", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("right", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("door_depth", 28, &wgsl::plain("f32", 4)), wgsl::member("up", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("door_slope", 44, &wgsl::plain("f32", 4)), wgsl::member("radiance", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("two_sided", 60, &wgsl::plain("u32", 4)), wgsl::member("half_size", 64, &wgsl::plain("vec2<f32>", 8))]), 80), 80, ::core::option::Option::Some(32)))]), 2576)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_7EDC1F5D: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::plain("u32", 4), 4, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_93D463A4: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("VirtualRows", &[wgsl::member("maps", 0, &wgsl::array(&wgsl::sized(&wgsl::members("shadow_virtual", &[wgsl::member("view", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("camera_position", 64, &wgsl::plain("vec3<f32>", 12)), wgsl::member("pixel_angle", 76, &wgsl::plain("f32", 4)), wgsl::member("near", 80, &wgsl::plain("f32", 4)), wgsl::member("far", 84, &wgsl::plain("f32", 4)), wgsl::member("first_texel_size", 88, &wgsl::plain("f32", 4)), wgsl::member("lod_bias", 92, &wgsl::plain("f32", 4)), wgsl::member("first_level", 96, &wgsl::plain("u32", 4)), wgsl::member("level_count", 100, &wgsl::plain("u32", 4)), wgsl::member("pages_per_level", 104, &wgsl::plain("u32", 4)), wgsl::member("page_size", 108, &wgsl::plain("u32", 4)), wgsl::member("border", 112, &wgsl::plain("u32", 4)), wgsl::member("pool_origin", 120, &wgsl::plain("vec2<u32>", 8)), wgsl::member("slots_per_axis", 128, &wgsl::plain("u32", 4)), wgsl::member("first_page", 132, &wgsl::plain("u32", 4)), wgsl::member("page_count", 136, &wgsl::plain("u32", 4)), wgsl::member("first_slot", 140, &wgsl::plain("u32", 4)), wgsl::member("slot_count", 144, &wgsl::plain("u32", 4))]), 160), 160, ::core::option::Option::Some(1))), wgsl::member("levels", 160, &wgsl::array(&wgsl::sized(&wgsl::members("shadow_virtual_level", &[wgsl::member("origin", 0, &wgsl::plain("vec2<i32>", 8)), wgsl::member("texel_size", 8, &wgsl::plain("f32", 4)), wgsl::member("first_page", 12, &wgsl::plain("u32", 4))]), 16), 16, ::core::option::Option::Some(16))), wgsl::member("world_from_clip", 416, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("sun", 480, &wgsl::sized(&wgsl::members("shadow_directional", &[wgsl::member("first_cascade", 0, &wgsl::plain("u32", 4)), wgsl::member("cascade_count", 4, &wgsl::plain("u32", 4)), wgsl::member("virtual_map", 8, &wgsl::plain("u32", 4))]), 12)), wgsl::member("frame", 492, &wgsl::plain("u32", 4))]), 496)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_975335DB: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::sized(&wgsl::members("Froxel", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("lights", 4, &wgsl::array(&wgsl::plain("u32", 4), 4, ::core::option::Option::Some(76)))]), 308), 308, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_A1D7C6A0: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("ClusteredLights", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("first_baked", 4, &wgsl::plain("u32", 4)), wgsl::member("lights", 16, &wgsl::array(&wgsl::sized(&wgsl::members("PointLight", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("color", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("falloff", 28, &wgsl::plain("u32", 4))]), 32), 32, ::core::option::Option::None))]), 48)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_A246E4F7: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("Material", &[wgsl::member("layers", 0, &wgsl::array(&wgsl::sized(&wgsl::members("Layer", &[wgsl::member("color", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("repeat", 12, &wgsl::plain("f32", 4)), wgsl::member("roughness", 16, &wgsl::plain("f32", 4)), wgsl::member("metallic", 20, &wgsl::plain("f32", 4)), wgsl::member("normal_scale", 24, &wgsl::plain("f32", 4))]), 32), 32, ::core::option::Option::Some(5))), wgsl::member("emissive", 160, &wgsl::plain("vec3<f32>", 12)), wgsl::member("emissive_layer", 172, &wgsl::plain("u32", 4)), wgsl::member("lightmap_region", 176, &wgsl::plain("vec4<f32>", 16)), wgsl::member("grain", 192, &wgsl::plain("vec2<f32>", 8)), wgsl::member("anisotropy", 200, &wgsl::plain("f32", 4)), wgsl::member("layer_count", 204, &wgsl::plain("u32", 4)), wgsl::member("triplanar", 208, &wgsl::plain("u32", 4)), wgsl::member("sharpness", 212, &wgsl::plain("f32", 4)), wgsl::member("cutoff", 216, &wgsl::plain("f32", 4)), wgsl::member("reflectance", 220, &wgsl::plain("f32", 4)), wgsl::member("transmission", 224, &wgsl::plain("f32", 4))]), 240)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_ABFE4224: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::sized(&wgsl::members("shadow_virtual_slot", &[wgsl::member("min", 0, &wgsl::plain("vec2<f32>", 8)), wgsl::member("max", 8, &wgsl::plain("vec2<f32>", 8))]), 16), 16, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_D28A5990: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("PointLights", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("first_baked", 4, &wgsl::plain("u32", 4)), wgsl::member("lights", 16, &wgsl::array(&wgsl::sized(&wgsl::members("PointLight", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("color", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("falloff", 28, &wgsl::plain("u32", 4))]), 32), 32, ::core::option::Option::Some(256)))]), 8208)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_FB23B364: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("Caster", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("time", 64, &wgsl::plain("f32", 4))]), 80)
+};
+
 /// A value of the feature `MODEL`.
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
@@ -87,7 +192,7 @@ impl ::drift_runtime::Group for LitCasterGroup<'_> {
 impl<'a> LitCasterGroup<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
-    pub fn new<B0: ::drift_runtime::BufferSource<'a>>(caster: B0) -> Self {
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>>(caster: B0) -> Self {
         const { ::drift_runtime::types::__private::assert_fits("caster", B0::RECORD.as_ref(), &[__BUFFER_FB23B364]) };
         Self { caster: caster.into_binding() }
     }
@@ -143,7 +248,7 @@ impl ::drift_runtime::Group for LitDrawGroup<'_> {
 impl<'a> LitDrawGroup<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
-    pub fn new<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>>(draw: B0, joints: B1, clip_translations: &'a ::drift_runtime::wgpu::TextureView, clip_rotations: &'a ::drift_runtime::wgpu::TextureView, morph_targets: &'a ::drift_runtime::wgpu::TextureView) -> Self {
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>>(draw: B0, joints: B1, clip_translations: &'a ::drift_runtime::wgpu::TextureView, clip_rotations: &'a ::drift_runtime::wgpu::TextureView, morph_targets: &'a ::drift_runtime::wgpu::TextureView) -> Self {
         const { ::drift_runtime::types::__private::assert_fits("draw", B0::RECORD.as_ref(), &[__BUFFER_103210A6]) };
         const { ::drift_runtime::types::__private::assert_fits("joints", B1::RECORD.as_ref(), &[__BUFFER_2BEFA798]) };
         Self { draw: draw.into_binding(), joints: joints.into_binding(), clip_translations: clip_translations, clip_rotations: clip_rotations, morph_targets: morph_targets }
@@ -215,7 +320,7 @@ impl ::drift_runtime::Group for LitMaterialGroup<'_> {
 impl<'a> LitMaterialGroup<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
-    pub fn new<B0: ::drift_runtime::BufferSource<'a>>(material: B0, albedo_map: &'a ::drift_runtime::wgpu::TextureView, normal_map: &'a ::drift_runtime::wgpu::TextureView, orm_map: &'a ::drift_runtime::wgpu::TextureView, emissive_map: &'a ::drift_runtime::wgpu::TextureView, map_sampler: &'a ::drift_runtime::wgpu::Sampler, layer_mask: &'a ::drift_runtime::wgpu::TextureView, lightmap_irradiance: &'a ::drift_runtime::wgpu::TextureView, lightmap_directions: &'a ::drift_runtime::wgpu::TextureView, clamp_sampler: &'a ::drift_runtime::wgpu::Sampler) -> Self {
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>>(material: B0, albedo_map: &'a ::drift_runtime::wgpu::TextureView, normal_map: &'a ::drift_runtime::wgpu::TextureView, orm_map: &'a ::drift_runtime::wgpu::TextureView, emissive_map: &'a ::drift_runtime::wgpu::TextureView, map_sampler: &'a ::drift_runtime::wgpu::Sampler, layer_mask: &'a ::drift_runtime::wgpu::TextureView, lightmap_irradiance: &'a ::drift_runtime::wgpu::TextureView, lightmap_directions: &'a ::drift_runtime::wgpu::TextureView, clamp_sampler: &'a ::drift_runtime::wgpu::Sampler) -> Self {
         const { ::drift_runtime::types::__private::assert_fits("material", B0::RECORD.as_ref(), &[__BUFFER_A246E4F7]) };
         Self { material: material.into_binding(), albedo_map: albedo_map, normal_map: normal_map, orm_map: orm_map, emissive_map: emissive_map, map_sampler: map_sampler, layer_mask: layer_mask, lightmap_irradiance: lightmap_irradiance, lightmap_directions: lightmap_directions, clamp_sampler: clamp_sampler }
     }
@@ -298,7 +403,7 @@ impl ::drift_runtime::Group for LitViewGroup<'_> {
 impl<'a> LitViewGroup<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
-    pub fn new<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>, B2: ::drift_runtime::BufferSource<'a>>(view: B0, point_lights: B1, panels: B2) -> Self {
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>, B2: ::drift_runtime::BufferSource<'a>>(view: B0, point_lights: B1, panels: B2) -> Self {
         const { ::drift_runtime::types::__private::assert_fits("view", B0::RECORD.as_ref(), &[__BUFFER_4D658713]) };
         const { ::drift_runtime::types::__private::assert_fits("point_lights", B1::RECORD.as_ref(), &[__BUFFER_D28A5990]) };
         const { ::drift_runtime::types::__private::assert_fits("panels", B2::RECORD.as_ref(), &[__BUFFER_761FA64F]) };
@@ -498,7 +603,7 @@ impl ::drift_runtime::Group for BinLightsGroup0<'_> {
 impl<'a> BinLightsGroup0<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
-    pub fn new<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>, B2: ::drift_runtime::BufferSource<'a>>(view: B0, lights: B1, froxels: B2) -> Self {
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>, B2: ::drift_runtime::BufferSource<'a>>(view: B0, lights: B1, froxels: B2) -> Self {
         const { ::drift_runtime::types::__private::assert_fits("view", B0::RECORD.as_ref(), &[__BUFFER_4D658713]) };
         const { ::drift_runtime::types::__private::assert_fits("lights", B1::RECORD.as_ref(), &[__BUFFER_A1D7C6A0]) };
         const { ::drift_runtime::types::__private::assert_fits("froxels", B2::RECORD.as_ref(), &[__BUFFER_975335DB]) };
@@ -1023,7 +1128,7 @@ impl ::drift_runtime::Group for MarkSlotsGroup0<'_> {
 impl<'a> MarkSlotsGroup0<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
-    pub fn new<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>, B2: ::drift_runtime::BufferSource<'a>, B3: ::drift_runtime::BufferSource<'a>>(rows: B0, slots: B1, movers: B2, marks: B3) -> Self {
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>, B2: ::drift_runtime::BufferSource<'a>, B3: ::drift_runtime::BufferSource<'a>>(rows: B0, slots: B1, movers: B2, marks: B3) -> Self {
         const { ::drift_runtime::types::__private::assert_fits("rows", B0::RECORD.as_ref(), &[__BUFFER_93D463A4]) };
         const { ::drift_runtime::types::__private::assert_fits("slots", B1::RECORD.as_ref(), &[__BUFFER_ABFE4224]) };
         const { ::drift_runtime::types::__private::assert_fits("movers", B2::RECORD.as_ref(), &[__BUFFER_59813CD3]) };
@@ -1156,7 +1261,7 @@ impl ::drift_runtime::Group for RequestPagesGroup0<'_> {
 impl<'a> RequestPagesGroup0<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
-    pub fn new<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>>(rows: B0, requests: B1) -> Self {
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>>(rows: B0, requests: B1) -> Self {
         const { ::drift_runtime::types::__private::assert_fits("rows", B0::RECORD.as_ref(), &[__BUFFER_93D463A4]) };
         const { ::drift_runtime::types::__private::assert_fits("requests", B1::RECORD.as_ref(), &[__BUFFER_733A5D13]) };
         Self { rows: rows.into_binding(), requests: requests.into_binding(), depth: ::core::option::Option::None, samples: ::core::option::Option::None }
@@ -1601,108 +1706,3 @@ pub mod layouts {
         }
     }
 }
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_0F9CA1D9: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::sized(&wgsl::members("shadow_virtual_page", &[wgsl::member("slot", 0, &wgsl::plain("u32", 4)), wgsl::member("near", 4, &wgsl::plain("f32", 4))]), 8), 8, ::core::option::Option::None)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_103210A6: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("Draw", &[wgsl::member("transform", 0, &wgsl::plain("mat4x3<f32>", 64)), wgsl::member("style", 64, &wgsl::sized(&wgsl::members("Style", &[wgsl::member("color", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("lightmap_region", 16, &wgsl::plain("vec4<f32>", 16)), wgsl::member("clock", 32, &wgsl::plain("vec2<f32>", 8)), wgsl::member("complement", 40, &wgsl::plain("u32", 4))]), 48)), wgsl::member("ambient", 112, &wgsl::sized(&wgsl::members("Harmonics", &[wgsl::member("coefficients", 0, &wgsl::array(&wgsl::plain("vec3<f32>", 12), 16, ::core::option::Option::Some(9)))]), 144)), wgsl::member("morph_weights", 256, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(16))), wgsl::member("morph_count", 512, &wgsl::plain("u32", 4)), wgsl::member("vertex_count", 516, &wgsl::plain("u32", 4)), wgsl::member("frames_per_second", 520, &wgsl::plain("f32", 4))]), 528)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_2BEFA798: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("Joints", &[wgsl::member("matrices", 0, &wgsl::array(&wgsl::plain("mat4x3<f32>", 64), 64, ::core::option::Option::Some(256)))]), 16384)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_4D658713: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("View", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("ray_from_clip", 64, &wgsl::plain("mat3x3<f32>", 48)), wgsl::member("toward_eye", 112, &wgsl::plain("vec4<f32>", 16)), wgsl::member("eye", 128, &wgsl::plain("vec3<f32>", 12)), wgsl::member("time", 140, &wgsl::plain("f32", 4)), wgsl::member("to_sun", 144, &wgsl::plain("vec3<f32>", 12)), wgsl::member("exposure", 156, &wgsl::plain("f32", 4)), wgsl::member("sun_color", 160, &wgsl::plain("vec3<f32>", 12)), wgsl::member("tone_map", 172, &wgsl::plain("u32", 4)), wgsl::member("sky", 176, &wgsl::sized(&wgsl::members("Sky", &[wgsl::member("zenith", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("horizon", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("ground", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("haze", 44, &wgsl::plain("f32", 4))]), 48)), wgsl::member("still_shadow", 224, &wgsl::sized(&wgsl::members("ShadowView", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("width", 64, &wgsl::plain("f32", 4)), wgsl::member("texel_size", 68, &wgsl::plain("f32", 4)), wgsl::member("depth_span", 72, &wgsl::plain("f32", 4))]), 80)), wgsl::member("moving_shadow", 304, &wgsl::sized(&wgsl::members("ShadowView", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("width", 64, &wgsl::plain("f32", 4)), wgsl::member("texel_size", 68, &wgsl::plain("f32", 4)), wgsl::member("depth_span", 72, &wgsl::plain("f32", 4))]), 80)), wgsl::member("clusters", 384, &wgsl::sized(&wgsl::members("Clusters", &[wgsl::member("view_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("clip_from_view", 64, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("near", 128, &wgsl::plain("f32", 4)), wgsl::member("far", 132, &wgsl::plain("f32", 4))]), 144)), wgsl::member("volume", 528, &wgsl::sized(&wgsl::members("Volume", &[wgsl::member("origin", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("cell_size", 12, &wgsl::plain("f32", 4)), wgsl::member("fade_start", 16, &wgsl::plain("f32", 4)), wgsl::member("fade_end", 20, &wgsl::plain("f32", 4))]), 32)), wgsl::member("shadow_bias", 560, &wgsl::plain("f32", 4))]), 576)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_59813CD3: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::sized(&wgsl::members("Mover", &[wgsl::member("before", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("after", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::None)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_733A5D13: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::plain("atomic<u32>", 4), 4, ::core::option::Option::None)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_761FA64F: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("Panels", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("panels", 16, &wgsl::array(&wgsl::sized(&wgsl::members("Panel", &[wgsl::member("center", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("right", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("door_depth", 28, &wgsl::plain("f32", 4)), wgsl::member("up", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("door_slope", 44, &wgsl::plain("f32", 4)), wgsl::member("radiance", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("two_sided", 60, &wgsl::plain("u32", 4)), wgsl::member("half_size", 64, &wgsl::plain("vec2<f32>", 8))]), 80), 80, ::core::option::Option::Some(32)))]), 2576)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_7EDC1F5D: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::plain("u32", 4), 4, ::core::option::Option::None)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_93D463A4: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("VirtualRows", &[wgsl::member("maps", 0, &wgsl::array(&wgsl::sized(&wgsl::members("shadow_virtual", &[wgsl::member("view", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("camera_position", 64, &wgsl::plain("vec3<f32>", 12)), wgsl::member("pixel_angle", 76, &wgsl::plain("f32", 4)), wgsl::member("near", 80, &wgsl::plain("f32", 4)), wgsl::member("far", 84, &wgsl::plain("f32", 4)), wgsl::member("first_texel_size", 88, &wgsl::plain("f32", 4)), wgsl::member("lod_bias", 92, &wgsl::plain("f32", 4)), wgsl::member("first_level", 96, &wgsl::plain("u32", 4)), wgsl::member("level_count", 100, &wgsl::plain("u32", 4)), wgsl::member("pages_per_level", 104, &wgsl::plain("u32", 4)), wgsl::member("page_size", 108, &wgsl::plain("u32", 4)), wgsl::member("border", 112, &wgsl::plain("u32", 4)), wgsl::member("pool_origin", 120, &wgsl::plain("vec2<u32>", 8)), wgsl::member("slots_per_axis", 128, &wgsl::plain("u32", 4)), wgsl::member("first_page", 132, &wgsl::plain("u32", 4)), wgsl::member("page_count", 136, &wgsl::plain("u32", 4)), wgsl::member("first_slot", 140, &wgsl::plain("u32", 4)), wgsl::member("slot_count", 144, &wgsl::plain("u32", 4))]), 160), 160, ::core::option::Option::Some(1))), wgsl::member("levels", 160, &wgsl::array(&wgsl::sized(&wgsl::members("shadow_virtual_level", &[wgsl::member("origin", 0, &wgsl::plain("vec2<i32>", 8)), wgsl::member("texel_size", 8, &wgsl::plain("f32", 4)), wgsl::member("first_page", 12, &wgsl::plain("u32", 4))]), 16), 16, ::core::option::Option::Some(16))), wgsl::member("world_from_clip", 416, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("sun", 480, &wgsl::sized(&wgsl::members("shadow_directional", &[wgsl::member("first_cascade", 0, &wgsl::plain("u32", 4)), wgsl::member("cascade_count", 4, &wgsl::plain("u32", 4)), wgsl::member("virtual_map", 8, &wgsl::plain("u32", 4))]), 12)), wgsl::member("frame", 492, &wgsl::plain("u32", 4))]), 496)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_975335DB: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::sized(&wgsl::members("Froxel", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("lights", 4, &wgsl::array(&wgsl::plain("u32", 4), 4, ::core::option::Option::Some(76)))]), 308), 308, ::core::option::Option::None)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_A1D7C6A0: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("ClusteredLights", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("first_baked", 4, &wgsl::plain("u32", 4)), wgsl::member("lights", 16, &wgsl::array(&wgsl::sized(&wgsl::members("PointLight", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("color", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("falloff", 28, &wgsl::plain("u32", 4))]), 32), 32, ::core::option::Option::None))]), 48)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_A246E4F7: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("Material", &[wgsl::member("layers", 0, &wgsl::array(&wgsl::sized(&wgsl::members("Layer", &[wgsl::member("color", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("repeat", 12, &wgsl::plain("f32", 4)), wgsl::member("roughness", 16, &wgsl::plain("f32", 4)), wgsl::member("metallic", 20, &wgsl::plain("f32", 4)), wgsl::member("normal_scale", 24, &wgsl::plain("f32", 4))]), 32), 32, ::core::option::Option::Some(5))), wgsl::member("emissive", 160, &wgsl::plain("vec3<f32>", 12)), wgsl::member("emissive_layer", 172, &wgsl::plain("u32", 4)), wgsl::member("lightmap_region", 176, &wgsl::plain("vec4<f32>", 16)), wgsl::member("grain", 192, &wgsl::plain("vec2<f32>", 8)), wgsl::member("anisotropy", 200, &wgsl::plain("f32", 4)), wgsl::member("layer_count", 204, &wgsl::plain("u32", 4)), wgsl::member("triplanar", 208, &wgsl::plain("u32", 4)), wgsl::member("sharpness", 212, &wgsl::plain("f32", 4)), wgsl::member("cutoff", 216, &wgsl::plain("f32", 4)), wgsl::member("reflectance", 220, &wgsl::plain("f32", 4)), wgsl::member("transmission", 224, &wgsl::plain("f32", 4))]), 240)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_ABFE4224: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::sized(&wgsl::members("shadow_virtual_slot", &[wgsl::member("min", 0, &wgsl::plain("vec2<f32>", 8)), wgsl::member("max", 8, &wgsl::plain("vec2<f32>", 8))]), 16), 16, ::core::option::Option::None)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_D28A5990: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("PointLights", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("first_baked", 4, &wgsl::plain("u32", 4)), wgsl::member("lights", 16, &wgsl::array(&wgsl::sized(&wgsl::members("PointLight", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("color", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("falloff", 28, &wgsl::plain("u32", 4))]), 32), 32, ::core::option::Option::Some(256)))]), 8208)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_FB23B364: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("Caster", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("time", 64, &wgsl::plain("f32", 4))]), 80)
-};

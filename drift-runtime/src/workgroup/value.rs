@@ -8,6 +8,8 @@ use drift_types::reflect::Scalar;
 pub(super) enum Value {
     Bool(bool),
     Int(i64),
+    /// What `~` gives. Its value depends on a width and a sign, which only `&` does not need.
+    Mask(i64),
     /// A float, and whether it is an `f32` rather than abstract.
     Float(f64, bool),
     /// A vector or an array.
@@ -34,7 +36,7 @@ impl Value {
             Self::Bool(flag) => Some(f64::from(u8::from(flag))),
             Self::Int(int) => Some(int as f64),
             Self::Float(float, _) => Some(float),
-            Self::List(_) => None,
+            Self::Mask(_) | Self::List(_) => None,
         }
     }
 
@@ -45,8 +47,8 @@ impl Value {
             }
             (_, Scalar::Bool) => Self::Bool(self.number()? != 0.0),
             (_, Scalar::F32) => float(self.number()?, true),
-            (&Self::Int(int), Scalar::U32) => Self::Int((int as u32).into()),
-            (&Self::Int(int), Scalar::I32) => Self::Int((int as i32).into()),
+            (&(Self::Int(int) | Self::Mask(int)), Scalar::U32) => Self::Int((int as u32).into()),
+            (&(Self::Int(int) | Self::Mask(int)), Scalar::I32) => Self::Int((int as i32).into()),
             (_, Scalar::U32) => Self::Int((self.number()? as u32).into()),
             (_, Scalar::I32) => Self::Int((self.number()? as i32).into()),
             _ => return None,
@@ -71,7 +73,7 @@ impl Value {
     }
 
     fn apply_to_scalars(name: &str, operands: &[Self]) -> Option<Self> {
-        use Value::{Bool, Float, Int};
+        use Value::{Bool, Float, Int, Mask};
 
         let is_f32 = operands.iter().any(|operand| matches!(operand, Float(_, true)));
         let number = |value: &Self| float(value.number()?, is_f32).number();
@@ -89,7 +91,8 @@ impl Value {
             (">" | "<=", [a, b]) => Bool((number(a)? > number(b)?) == (name == ">")),
             ("-", [Int(a)]) => Int(a.checked_neg()?),
             ("abs", [Int(a)]) => Int(a.checked_abs()?),
-            ("~", [Int(a)]) => Int(!a),
+            ("~", [Int(a)]) => Mask(!a),
+            ("&", [Int(a), Mask(b)] | [Mask(a), Int(b)]) => Int(a & b),
             ("countOneBits", [Int(a)]) => Int((*a as u32).count_ones().into()),
             ("countLeadingZeros", [Int(a)]) => Int((*a as u32).leading_zeros().into()),
             ("countTrailingZeros", [Int(a)]) => Int((*a as u32).trailing_zeros().into()),
@@ -114,8 +117,7 @@ fn on_integers(name: &str, a: i64, b: i64) -> Option<i64> {
         "|" => Some(a | b),
         "^" => Some(a ^ b),
         "<<" => a.checked_shl(b.try_into().ok()?),
-        // What `~` has made negative may be a `u32`, which takes no ones from the left.
-        ">>" if a >= 0 => a.checked_shr(b.try_into().ok()?),
+        ">>" => a.checked_shr(b.try_into().ok()?),
         "min" => Some(a.min(b)),
         "max" => Some(a.max(b)),
         _ => None,

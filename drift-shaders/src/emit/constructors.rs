@@ -41,7 +41,8 @@ impl GroupField<'_> {
     }
 }
 
-/// `new` for the struct `rust`, and a setter for each of its optional fields.
+/// `of` for the struct `rust`, and a setter for each of its optional fields. The struct is in its
+/// user's crate, which may have given it a `new`.
 pub(super) fn emit(input: &Input, rust: &str, fields: &[GroupField<'_>], out: &mut String) {
     if fields.is_empty() {
         return;
@@ -81,7 +82,7 @@ pub(super) fn emit(input: &Input, rust: &str, fields: &[GroupField<'_>], out: &m
 impl<'a> {rust}<'a> {{
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
-    pub fn new<{generics}>({parameters}) -> Self {{
+    pub fn of<{generics}>({parameters}) -> Self {{
 {checks}        Self {{ {values} }}
     }}
 {setters}}}"

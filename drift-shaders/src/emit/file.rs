@@ -22,6 +22,7 @@ pub(crate) fn rust(input: &Input) -> Result<String, String> {
     let mut file =
         File { input, out: String::new(), types: Scope::default(), values: Scope::default() };
     file.table();
+    records::emit_buffers(input, &mut file.out);
     file.shared_enums()?;
     if input.uses_wgpu {
         file.named_groups()?;

@@ -15,6 +15,10 @@ pub(super) fn emit(input: &Input, out: &mut String) {
         assertion(path, fingerprint, out);
     }
     layouts(input.structs, out);
+}
+
+/// Appends a constant for the layout of each buffer binding.
+pub(super) fn emit_buffers(input: &Input, out: &mut String) {
     for (hash, layout) in input.buffer_layouts() {
         _ = writeln!(
             out,

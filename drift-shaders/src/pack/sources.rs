@@ -2,7 +2,7 @@
 
 use crate::input::Project;
 use crate::variants::Job;
-use drift_compose::base::FileId;
+use drift_compose::base::{FileId, Name};
 use drift_compose::front::{Module, Symbol, Value};
 use drift_compose::syntax::lex;
 use drift_types::table::{Constant, Sources, StoredModule, StoredRoot};
@@ -84,8 +84,7 @@ pub(super) fn constants(project: &Project, job: &Job<'_>) -> Vec<(String, Consta
 
 fn stored(project: &Project, Module { place, .. }: &Module) -> StoredModule {
     let source = project.sources.get(place.file);
-    let strings =
-        |names: &[drift_compose::base::Name]| names.iter().map(ToString::to_string).collect();
+    let strings = |names: &[Name]| names.iter().map(ToString::to_string).collect();
     StoredModule {
         text: stripped(place.file, &source.text),
         unreadable: source.unreadable.clone(),
@@ -102,8 +101,14 @@ fn stored(project: &Project, Module { place, .. }: &Module) -> StoredModule {
     }
 }
 
+/// The path of a module in a source map. One that drift wrote has a name such as `<records>`.
+pub(super) fn mapped_path(project: &Project, file: FileId) -> Name {
+    let shown = project.sources.get(file).display_path();
+    if shown.starts_with('<') { shown } else { stored_path(project, file) }.into()
+}
+
 /// The path of a module as a table has it, which holds nothing of this machine.
-pub(super) fn stored_path(project: &Project, file: FileId) -> String {
+fn stored_path(project: &Project, file: FileId) -> String {
     portable_path(project, &project.sources.get(file).path).unwrap_or_else(|| {
         let place = &project.modules().get(file).place;
         let in_package = place.package_name.as_ref().zip(place.package_paths.first());

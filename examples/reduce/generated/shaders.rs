@@ -12,6 +12,27 @@ static __EMBEDDED: ::drift_runtime::__generated::Embedded =
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 pub static TABLE: ::drift_runtime::Table = __EMBEDDED.table();
 
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_7EDC1F5D: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::plain("u32", 4), 4, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_F50C81FC: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::plain("i32", 4), 4, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_F6A477FA: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::plain("f32", 4), 4, ::core::option::Option::None)
+};
+
 /// A value of the feature `ELEMENT`.
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
@@ -180,7 +201,7 @@ impl ::drift_runtime::Group for ReduceGroup0<'_> {
 impl<'a> ReduceGroup0<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
-    pub fn new<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>>(values: B0, totals: B1) -> Self {
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>>(values: B0, totals: B1) -> Self {
         const { ::drift_runtime::types::__private::assert_fits("values", B0::RECORD.as_ref(), &[__BUFFER_7EDC1F5D, __BUFFER_F50C81FC, __BUFFER_F6A477FA]) };
         const { ::drift_runtime::types::__private::assert_fits("totals", B1::RECORD.as_ref(), &[__BUFFER_7EDC1F5D, __BUFFER_F50C81FC, __BUFFER_F6A477FA]) };
         Self { values: values.into_binding(), totals: totals.into_binding() }
@@ -202,24 +223,3 @@ pub mod reduce {
 #[allow(dead_code, non_snake_case, non_upper_case_globals, clippy::module_inception)]
 pub mod layouts {
 }
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_7EDC1F5D: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::plain("u32", 4), 4, ::core::option::Option::None)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_F50C81FC: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::plain("i32", 4), 4, ::core::option::Option::None)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_F6A477FA: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::plain("f32", 4), 4, ::core::option::Option::None)
-};

@@ -121,7 +121,9 @@ impl<'a> Loader<'a> {
         });
         for name in written.defines.keys().filter(|n| from_rust.contains_key(n.get_ref().as_str()))
         {
-            reader.refuse(name, format!("`Build::define` gives `{name}` too; keep one of the two"));
+            let fault = Fault::at(reader.span(name), format!("`Build::define` gives `{name}` too"));
+            let help = "keep one of the two. If the build script no longer gives it, delete the records' file";
+            reader.faults.push(fault.help(help));
         }
         manifest.defines.extend(from_rust);
         manifest.defines.extend(reader.defines(&written.defines));

@@ -50,6 +50,8 @@ impl Records {
             (None, Some(first)) => relative_path(std::any::type_name::<T>(), first.item()),
             (None, None) => std::any::type_name::<T>().to_owned(),
         };
+        // Generated Rust can always name drift-runtime, and a crate need not depend on drift-types.
+        let path = path.replace("drift_types::indirect::", "drift_runtime::types::");
         self.named.push(Named { definition, path });
     }
 

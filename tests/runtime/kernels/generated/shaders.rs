@@ -12,6 +12,48 @@ static __EMBEDDED: ::drift_runtime::__generated::Embedded =
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 pub static TABLE: ::drift_runtime::Table = __EMBEDDED.table();
 
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_2A8A9C57: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::sized(&wgsl::members("Particle", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("mass", 12, &wgsl::plain("f32", 4)), wgsl::member("velocity", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_4C541867: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::plain("vec2<f32>", 8), 8, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_59BCC062: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("Workgroups", &[wgsl::member("x", 0, &wgsl::plain("atomic<u32>", 4)), wgsl::member("y", 4, &wgsl::plain("u32", 4)), wgsl::member("z", 8, &wgsl::plain("u32", 4))]), 12)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_7EDC1F5D: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::plain("u32", 4), 4, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_95BDB364: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("Clock", &[wgsl::member("seconds", 0, &wgsl::plain("f32", 4))]), 4)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_F6A477FA: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::plain("f32", 4), 4, ::core::option::Option::None)
+};
+
 /// A value of the feature `ELEMENT`.
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
@@ -182,7 +224,7 @@ impl ::drift_runtime::Group for MapGroup0<'_> {
 impl<'a> MapGroup0<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
-    pub fn new<B0: ::drift_runtime::BufferSource<'a>>(values: B0) -> Self {
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>>(values: B0) -> Self {
         const { ::drift_runtime::types::__private::assert_fits("values", B0::RECORD.as_ref(), &[__BUFFER_2A8A9C57, __BUFFER_4C541867, __BUFFER_7EDC1F5D, __BUFFER_F6A477FA]) };
         Self { values: values.into_binding() }
     }
@@ -296,7 +338,7 @@ impl ::drift_runtime::Group for PlanGroup0<'_> {
 impl<'a> PlanGroup0<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
-    pub fn new<B0: ::drift_runtime::BufferSource<'a>>(workgroups: B0) -> Self {
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>>(workgroups: B0) -> Self {
         const { ::drift_runtime::types::__private::assert_fits("workgroups", B0::RECORD.as_ref(), &[__BUFFER_59BCC062]) };
         Self { workgroups: workgroups.into_binding() }
     }
@@ -450,7 +492,7 @@ impl ::drift_runtime::Group for StepGroup0<'_> {
 impl<'a> StepGroup0<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
-    pub fn new<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>>(clock: B0, particles: B1) -> Self {
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>>(clock: B0, particles: B1) -> Self {
         const { ::drift_runtime::types::__private::assert_fits("clock", B0::RECORD.as_ref(), &[__BUFFER_95BDB364]) };
         const { ::drift_runtime::types::__private::assert_fits("particles", B1::RECORD.as_ref(), &[__BUFFER_2A8A9C57]) };
         Self { clock: clock.into_binding(), particles: particles.into_binding() }
@@ -491,45 +533,3 @@ pub mod layouts {
         };
     }
 }
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_2A8A9C57: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::sized(&wgsl::members("Particle", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("mass", 12, &wgsl::plain("f32", 4)), wgsl::member("velocity", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::None)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_4C541867: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::plain("vec2<f32>", 8), 8, ::core::option::Option::None)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_59BCC062: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("Workgroups", &[wgsl::member("x", 0, &wgsl::plain("atomic<u32>", 4)), wgsl::member("y", 4, &wgsl::plain("u32", 4)), wgsl::member("z", 8, &wgsl::plain("u32", 4))]), 12)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_7EDC1F5D: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::plain("u32", 4), 4, ::core::option::Option::None)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_95BDB364: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("Clock", &[wgsl::member("seconds", 0, &wgsl::plain("f32", 4))]), 4)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_F6A477FA: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::plain("f32", 4), 4, ::core::option::Option::None)
-};

@@ -12,6 +12,20 @@ static __EMBEDDED: ::drift_runtime::__generated::Embedded =
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 pub static TABLE: ::drift_runtime::Table = __EMBEDDED.table();
 
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_B79CB8BD: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("View", &[wgsl::member("color", 0, &wgsl::plain("vec4<f32>", 16))]), 16)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_F6A477FA: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::plain("f32", 4), 4, ::core::option::Option::None)
+};
+
 /// A value of the feature `SHADE`.
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
@@ -68,7 +82,7 @@ impl ::drift_runtime::Group for FrameGroup<'_> {
 impl<'a> FrameGroup<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
-    pub fn new<B0: ::drift_runtime::BufferSource<'a>>(view: B0) -> Self {
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>>(view: B0) -> Self {
         const { ::drift_runtime::types::__private::assert_fits("view", B0::RECORD.as_ref(), &[__BUFFER_B79CB8BD]) };
         Self { view: view.into_binding(), shades: ::core::option::Option::None }
     }
@@ -230,17 +244,3 @@ pub mod layouts {
         };
     }
 }
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_B79CB8BD: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("View", &[wgsl::member("color", 0, &wgsl::plain("vec4<f32>", 16))]), 16)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_F6A477FA: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::plain("f32", 4), 4, ::core::option::Option::None)
-};
