@@ -14,6 +14,9 @@ mod manual {
 
     #[doc = include_str!("../docs/lit.md")]
     mod lit {}
+
+    #[doc = include_str!("../docs/lit/frame.md")]
+    mod lit_frame {}
 }
 
 /// A buffer of the binding's record compiles.

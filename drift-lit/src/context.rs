@@ -2,12 +2,14 @@
 
 use crate::error::Error;
 use crate::gpu::Gpu;
-use crate::records::{Joints, VirtualRows};
+use crate::records::{Harmonics, Joints, VirtualRows};
 use crate::shaders;
 use drift_runtime::Compiler;
 use drift_runtime::wgpu::{self, TextureFormat, TextureViewDimension};
 use drift_types::GpuType;
 use drift_types::glam::Quat;
+
+const ANISOTROPY: u16 = 8;
 
 /// The library on one device: a compiler, a queue, and neutral textures for maps that are not given.
 /// Clones are cheap.
@@ -29,6 +31,8 @@ pub(crate) struct Neutral {
     pub no_rotation: wgpu::TextureView,
     pub no_cells: wgpu::TextureView,
     pub no_bricks: wgpu::TextureView,
+    pub no_environment: wgpu::TextureView,
+    pub no_harmonics: wgpu::Buffer,
     pub rest_joints: wgpu::Buffer,
     /// Rows that name no map. It fills the page table's slot too, which is then never read.
     pub no_virtual_map: wgpu::Buffer,
@@ -46,20 +50,6 @@ impl Context {
         let map = |bytes: [u8; 4]| {
             texel(TextureFormat::Rgba8Unorm, TextureViewDimension::D2Array, &bytes)
         };
-        let sampler = |address_mode, anisotropy_clamp| {
-            compiler.device().create_sampler(&wgpu::SamplerDescriptor {
-                label: Some("drift-lit"),
-                address_mode_u: address_mode,
-                address_mode_v: address_mode,
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                anisotropy_clamp,
-                ..Default::default()
-            })
-        };
-        // Mesa's software anisotropic filter can take minutes over one frame.
-        let is_software = compiler.device().adapter_info().device_type == wgpu::DeviceType::Cpu;
         let neutral = Neutral {
             white_map: map([255; 4])?,
             flat_map: map([128, 128, 255, 255])?,
@@ -72,14 +62,22 @@ impl Context {
             )?,
             no_cells: texel(TextureFormat::Rgba8Uint, TextureViewDimension::D3, &[0; 4])?,
             no_bricks: texel(TextureFormat::Rgba8Unorm, TextureViewDimension::D3, &[0; 4])?,
+            no_environment: gpu.texture_view(
+                "neutral texture",
+                TextureFormat::Rgba8Unorm,
+                TextureViewDimension::Cube,
+                [1, 1, 6],
+                &[0; 24],
+            )?,
+            no_harmonics: gpu.uniform("no harmonics", &Harmonics::default())?,
             rest_joints: gpu.uniform("rest joints", &Joints::REST)?,
             no_virtual_map: gpu.buffer(
                 "no virtual map",
                 wgpu::BufferUsages::STORAGE,
                 &VirtualRows::default().to_bytes(),
             )?,
-            repeat_sampler: sampler(wgpu::AddressMode::Repeat, if is_software { 1 } else { 8 }),
-            clamp_sampler: sampler(wgpu::AddressMode::ClampToEdge, 1),
+            repeat_sampler: gpu.sampler([wgpu::AddressMode::Repeat; 2], ANISOTROPY),
+            clamp_sampler: gpu.sampler([wgpu::AddressMode::ClampToEdge; 2], 1),
         };
         let most_shadows = shaders::Shadows::VALUES.last().copied().unwrap_or_default();
         let all = shaders::LitKey::new()
@@ -88,6 +86,11 @@ impl Context {
             .with_light_volume(true);
         let room = compiler.fit(&shaders::LIT, all)?;
         Ok(Self { gpu, neutral: neutral.into(), room })
+    }
+
+    /// A sampler that filters as a material's default one does, with these wrap modes along u and v.
+    pub fn create_sampler(&self, wrap: [wgpu::AddressMode; 2]) -> Result<wgpu::Sampler, Error> {
+        self.gpu.guard("wrap", || self.gpu.sampler(wrap, ANISOTROPY))
     }
 
     /// The compiler that it was made with.

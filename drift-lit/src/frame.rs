@@ -84,7 +84,8 @@ pub struct Frame<'a> {
     /// Turns `CLUSTERED` on, with slices that grow over these metres of depth. What is nearer or
     /// farther is lit too, by the first slice and the last.
     pub cluster_depths: Option<Range<f32>>,
-    /// Up to 32.
+    /// Up to 32, or any number for [`View::update_with`](crate::View::update_with). Past 32, only
+    /// the `pbr` shaders with clusters have them all, and otherwise the nearest shine.
     pub area_lights: &'a [AreaLight],
     /// More point lights, which are baked far from the eye.
     pub light_volume: Option<&'a LightVolume>,
@@ -113,6 +114,12 @@ impl Default for Frame<'_> {
 }
 
 impl Frame<'_> {
+    /// The same with no exposure and no curve, to draw into an [`HdrTarget`](crate::HdrTarget).
+    #[must_use]
+    pub fn linear(&self) -> Self {
+        Self { exposure: 1.0, tone_map: ToneMap::Linear, ..self.clone() }
+    }
+
     pub(crate) fn record(&self, shadow_size: u32) -> Result<records::View, Error> {
         self.check()?;
         let Camera { view_from_world, clip_from_view } = self.camera;

@@ -141,6 +141,63 @@ impl Gpu {
         })
     }
 
+    /// Describes a map that can be written, with a spare slice where the device needs one.
+    pub fn describe_map<'a>(
+        &self,
+        what: &'a str,
+        format: TextureFormat,
+        size: [usize; 3],
+    ) -> Result<wgpu::TextureDescriptor<'a>, Error> {
+        let mut map = self.describe(what, format, TextureViewDimension::D2Array, size)?;
+        map.size.depth_or_array_layers =
+            drift_runtime::version::array_layers(self.device(), map.size);
+        map.usage |= wgpu::TextureUsages::COPY_DST;
+        Ok(map)
+    }
+
+    pub fn empty_texture(
+        &self,
+        descriptor: &wgpu::TextureDescriptor<'_>,
+    ) -> Result<wgpu::Texture, Error> {
+        let what = descriptor.label.unwrap_or("texture");
+        let texture = self.guard(what, || self.device().create_texture(descriptor))?;
+        self.check_device().map(|()| texture)
+    }
+
+    /// A texture to draw to, which has `usage` as well.
+    pub fn attachment(
+        &self,
+        what: &str,
+        format: TextureFormat,
+        [width, height]: [u32; 2],
+        sample_count: u32,
+        usage: wgpu::TextureUsages,
+    ) -> Result<wgpu::TextureView, Error> {
+        let (dimension, size) = (TextureViewDimension::D2, [width as usize, height as usize, 1]);
+        let texture = self.empty_texture(&wgpu::TextureDescriptor {
+            sample_count,
+            usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
+            ..self.describe(what, format, dimension, size)?
+        })?;
+        self.view_as(what, &texture, dimension)
+    }
+
+    /// A sampler that filters, with these wrap modes along u and v.
+    pub fn sampler(&self, [u, v]: [wgpu::AddressMode; 2], anisotropy_clamp: u16) -> wgpu::Sampler {
+        // Mesa's software anisotropic filter can take minutes over one frame.
+        let is_software = self.device().adapter_info().device_type == wgpu::DeviceType::Cpu;
+        self.device().create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("drift-lit"),
+            address_mode_u: u,
+            address_mode_v: v,
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            anisotropy_clamp: if is_software { 1 } else { anisotropy_clamp },
+            ..Default::default()
+        })
+    }
+
     /// `bytes` hold each slice in turn, with all of its mip levels.
     pub fn texture(
         &self,
@@ -188,4 +245,19 @@ impl Gpu {
             wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() };
         self.guard(what, || texture.create_view(&descriptor))
     }
+}
+
+/// Begins a pass that fills one colour target.
+pub(crate) fn color_pass<'e>(
+    encoder: &'e mut wgpu::CommandEncoder,
+    label: &str,
+    view: &wgpu::TextureView,
+) -> wgpu::RenderPass<'e> {
+    let (depth_slice, resolve_target, ops) = Default::default();
+    let target = wgpu::RenderPassColorAttachment { view, depth_slice, resolve_target, ops };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(label),
+        color_attachments: &[Some(target)],
+        ..Default::default()
+    })
 }

@@ -25,25 +25,45 @@
 //! }
 //! ```
 //!
+//! A [`Painter`] draws the same objects with the `pbr` shaders, which add an [`Environment`],
+//! [`LocalLight`]s, blending and [surfaces of your own](SurfaceShaders).
+//!
 //! World space has y up and is in metres. Colours are linear. The shaders are prebuilt, so this
 //! crate compiles no shader compiler. `docs/lit.md` in drift's repository is the manual.
 
+#[macro_use]
+mod setters;
+
+mod attachments;
+mod bloom;
+mod capture;
 mod check;
 mod clip;
 mod context;
 mod error;
 mod frame;
 mod gpu;
+mod hdr;
+#[cfg(feature = "ktx2")]
+mod ktx;
+mod lighting;
 mod lights;
 mod map;
+mod map_levels;
 mod material;
+mod material_options;
 mod mesh;
 mod object;
+mod painter;
 pub mod records;
 mod shadow;
 mod shadow_settings;
 mod state;
+mod static_draws;
 mod style;
+mod surface_shaders;
+mod target;
+mod vertex_data;
 mod view;
 mod virtual_shadows;
 
@@ -52,23 +72,38 @@ mod virtual_shadows;
 #[path = "generated/shaders.rs"]
 pub mod shaders;
 
+pub use bloom::Bloom;
+pub use capture::Capture;
 pub use clip::{BonePose, Clip, ClipDescriptor};
 pub use context::Context;
 pub use error::Error;
 pub use frame::{Camera, Frame, Sun};
+pub use hdr::{HdrTarget, Resolve};
+pub use lighting::Lighting;
 pub use lights::area::{AreaLight, BarnDoors};
+pub use lights::environment::Environment;
 pub use lights::lightmap::{Lightmap, LightmapTexel};
+pub use lights::local::{Cone, LocalLight};
 pub use lights::volume::{LightVolume, LightVolumeDescriptor};
 pub use map::{Encoding, MapDescriptor};
+pub use map_levels::MapLevels;
 pub use material::{Mapping, Material, MaterialDescriptor, Shading};
+pub use material_options::{
+    AlphaMode, MapOptions, MapPlacement, MaterialOptions, Reflectivity, UvSet,
+};
 pub use mesh::{Mesh, MeshDescriptor, MorphVertex};
 pub use object::{Instances, Object};
+pub use painter::Painter;
 pub use records::{
     Falloff, Harmonics, Layer, MeshVertex, Mover, PointLight, ShadowLayer, SkinVertex, Sky, ToneMap,
 };
 pub use shadow::{SHADOW_FORMAT, Sphere, SunShadows};
 pub use shadow_settings::VirtualShadowSettings;
 pub use state::{mesh_state, shadow_state, sky_state};
+pub use static_draws::{StaticDraw, StaticDraws};
 pub use style::Style;
-pub use view::View;
+pub use surface_shaders::SurfaceShaders;
+pub use target::{HDR_FORMAT, TargetFormats};
+pub use vertex_data::VertexData;
+pub use view::{ShadowTile, View};
 pub use virtual_shadows::{ShadowPage, VirtualShadowStats, VirtualShadows};

@@ -3,7 +3,8 @@
 use crate::check;
 use crate::context::Context;
 use crate::error::Error;
-use drift_runtime::wgpu::{self, TextureFormat, TextureViewDimension};
+use crate::map_levels::MapLevels;
+use drift_runtime::wgpu::{self, TextureFormat};
 use drift_types::glam::Vec4;
 
 /// What the bytes of a map stand for.
@@ -29,29 +30,49 @@ pub struct MapDescriptor<'a> {
 impl Context {
     /// Makes a texture array with all of its mip levels, for a [`Material`](crate::Material).
     pub fn create_map(&self, map: &MapDescriptor<'_>) -> Result<wgpu::Texture, Error> {
-        let [width, height] = map.size.map(|side| side as usize);
-        let format = match map.encoding {
+        map.with_levels(self, u32::MAX, |levels| self.create_map_from_levels(levels))
+    }
+
+    /// Replaces the pixels of a map, for every material that has it, and makes its mip levels again.
+    /// The encoding, the size and the number of slices must be the map's own.
+    pub fn replace_map(
+        &self,
+        texture: &wgpu::Texture,
+        map: &MapDescriptor<'_>,
+    ) -> Result<(), Error> {
+        let count = texture.mip_level_count();
+        map.with_levels(self, count, |levels| self.replace_map_levels(texture, levels))
+    }
+}
+
+impl MapDescriptor<'_> {
+    /// Makes up to `most` mip levels, and hands them to `upload`.
+    fn with_levels<T>(
+        &self,
+        context: &Context,
+        most: u32,
+        upload: impl FnOnce(&MapLevels<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let [width, height] = self.size.map(|side| side as usize);
+        let format = match self.encoding {
             Encoding::Srgb => TextureFormat::Rgba8UnormSrgb,
             Encoding::Linear => TextureFormat::Rgba8Unorm,
         };
-        let size = [width, height, map.slices.len()];
-        let mut descriptor =
-            self.gpu.describe("map", format, TextureViewDimension::D2Array, size)?;
-        descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);
-
-        let mut bytes = Vec::new();
-        for (index, slice) in map.slices.iter().enumerate() {
+        let map = context.gpu.describe_map("map", format, [width, height, self.slices.len()])?;
+        let mut levels = vec![Vec::new(); map.size.max_mips(map.dimension).min(most) as usize];
+        for (index, slice) in self.slices.iter().enumerate() {
             let reason = format_args!("the map is {width} by {height}");
             check::len(format_args!("map.slices[{index}]"), slice.len(), width * height, reason)?;
-            bytes.extend(slice.as_flattened());
-            let pixels = slice.iter().map(|&pixel| map.encoding.decode(pixel)).collect();
+            levels[0].extend(slice.as_flattened());
+            let pixels = slice.iter().map(|&pixel| self.encoding.decode(pixel)).collect();
             let mut level = Level { width, height, pixels };
-            for _ in 1..descriptor.mip_level_count {
+            for bytes in &mut levels[1..] {
                 level = level.halved();
-                bytes.extend(level.pixels.iter().flat_map(|&pixel| map.encoding.encode(pixel)));
+                bytes.extend(level.pixels.iter().flat_map(|&pixel| self.encoding.encode(pixel)));
             }
         }
-        self.gpu.texture(descriptor, TextureViewDimension::D2Array, &bytes)
+        let levels = Vec::from_iter(levels.iter().map(Vec::as_slice));
+        upload(&MapLevels::new(format, self.size, &levels).with_slices(self.slices.len() as u32))
     }
 }
 

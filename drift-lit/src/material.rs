@@ -4,10 +4,14 @@ use crate::check;
 use crate::context::Context;
 use crate::error::Error;
 use crate::lights::lightmap::Lightmap;
+use crate::material_options::{AlphaMode, MapOptions, MaterialOptions};
 use crate::records::{self, Layer, MAX_LAYERS};
-use crate::shaders::{LitKey, LitMaterialGroup, Model};
+use crate::shaders::{LitKey, LitMaterialGroup, LitPbrMaterialGroup, Model};
+use crate::surface_shaders::SurfaceShaders;
+use drift_runtime::NamedGroup;
 use drift_runtime::wgpu::{self, TextureViewDimension};
 use drift_types::glam::{Vec2, Vec3, Vec4};
+use std::sync::Arc;
 
 /// How a material's maps are placed. The layer mask is always at the mesh's UVs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -114,62 +118,107 @@ impl Default for MaterialDescriptor<'_> {
 #[derive(Clone, Debug)]
 pub struct Material {
     pub(crate) group: wgpu::BindGroup,
+    /// That of `pbr`, or of its own surface.
+    pub(crate) pbr_group: wgpu::BindGroup,
+    pub(crate) surface: Option<SurfaceShaders>,
+    is_one_sided: bool,
+    pub(crate) is_unlit: bool,
+    pub(crate) places_a_map: bool,
+    alpha_mode: AlphaMode,
     key: LitKey,
+    resources: Arc<Resources>,
+}
+
+/// What a material's bind groups hold.
+#[derive(Debug)]
+struct Resources {
+    uniform: wgpu::Buffer,
+    pbr_uniform: wgpu::Buffer,
+    albedo: Map,
+    normal: Map,
+    orm: Map,
+    emissive: Map,
+    layer_mask: wgpu::TextureView,
+    lightmap: Lightmap,
+    clamp_sampler: wgpu::Sampler,
+}
+
+#[derive(Debug)]
+struct Map {
+    view: wgpu::TextureView,
+    sampler: wgpu::Sampler,
 }
 
 impl Material {
     /// Checks and uploads a material.
     pub fn new(context: &Context, material: &MaterialDescriptor<'_>) -> Result<Self, Error> {
-        let uniform = context.gpu.uniform("material", &material.record()?)?;
-        let (neutral, layers) = (&context.neutral, material.layers.len());
-        let (model, page) = match material.shading {
-            Shading::Standard => (Model::Standard, None),
-            Shading::Anisotropic { .. } => (Model::Anisotropic, None),
-            Shading::Lightmap { page, .. } => (Model::Lightmap, Some(page)),
+        Self::with_options(context, material, &MaterialOptions::default())
+    }
+
+    /// As [`Self::new`], with what only the `pbr` shaders read.
+    pub fn with_options(
+        context: &Context,
+        material: &MaterialDescriptor<'_>,
+        options: &MaterialOptions<'_>,
+    ) -> Result<Self, Error> {
+        let has_edges = options.alpha_mode != AlphaMode::Coverage || material.cutoff.is_some();
+        check::that(has_edges, "options.alpha_mode", "is `Coverage`, which needs a `cutoff`")?;
+        let resources = Resources::new(context, material, options)?;
+        let model = match material.shading {
+            Shading::Standard => Model::Standard,
+            Shading::Anisotropic { .. } => Model::Anisotropic,
+            Shading::Lightmap { .. } => Model::Lightmap,
         };
-        let group = context.compiler().bind_group(&LitMaterialGroup {
-            material: uniform.as_entire_buffer_binding(),
-            albedo_map: &map_view(
-                context,
-                "albedo_map",
-                material.albedo_map,
-                layers,
-                &neutral.white_map,
-            )?,
-            normal_map: &map_view(
-                context,
-                "normal_map",
-                material.normal_map,
-                layers,
-                &neutral.flat_map,
-            )?,
-            orm_map: &map_view(context, "orm_map", material.orm_map, layers, &neutral.white_map)?,
-            emissive_map: &map_view(
-                context,
-                "emissive_map",
-                material.emissive_map,
-                1,
-                &neutral.white_map,
-            )?,
-            map_sampler: material.sampler.unwrap_or(&neutral.repeat_sampler),
-            layer_mask: &map_view(
-                context,
-                "layer_mask",
-                material.layer_mask,
-                1,
-                &neutral.clear_map,
-            )?,
-            lightmap_irradiance: page.map_or(&neutral.zeroes, |page| &page.irradiance),
-            lightmap_directions: page.map_or(&neutral.zeroes, |page| &page.directions),
-            clamp_sampler: &neutral.clamp_sampler,
-        })?;
         let key = LitKey::new()
             .with_model(model)
-            .with_layered(layers > 1)
+            .with_layered(material.layers.len() > 1)
             .with_world_uvs(material.mapping != Mapping::Mesh)
             .with_cutout(material.cutoff.is_some())
             .with_transmission(material.transmission > 0.0);
-        Ok(Self { group, key })
+        let map_sampler = material.sampler.unwrap_or(&context.neutral.repeat_sampler);
+        let group = LitMaterialGroup { map_sampler, ..resources.group().base };
+        Ok(Self {
+            group: context.compiler().bind_group(&group)?,
+            pbr_group: context.compiler().bind_group(&resources.group())?,
+            surface: None,
+            is_one_sided: options.one_sided,
+            is_unlit: options.unlit,
+            places_a_map: options.places_a_map(),
+            alpha_mode: options.alpha_mode,
+            key,
+            resources: resources.into(),
+        })
+    }
+
+    /// Its resources: the `base` of a group of your own that extends `lit_pbr_material`.
+    pub fn resources(&self) -> LitPbrMaterialGroup<'_> {
+        self.resources.group()
+    }
+
+    /// The same material, which a [`Painter`](crate::Painter) draws with shaders of your own. `group`
+    /// is the material group that they list, made from [`Self::resources`].
+    pub fn with_surface<G: NamedGroup>(
+        &self,
+        context: &Context,
+        shaders: SurfaceShaders,
+        group: &G,
+    ) -> Result<Self, Error> {
+        let (name, index) = (G::NAME, group.index());
+        let cause =
+            format_args!("is `{name}`, in @group({index}), and must extend `lit_pbr_material`");
+        check::that(index == LitPbrMaterialGroup::INDEX, "group", cause)?;
+        let pbr_group = context.compiler().bind_group(group)?;
+        Ok(Self { pbr_group, surface: Some(shaders), ..self.clone() })
+    }
+
+    /// What its alpha does.
+    pub fn alpha_mode(&self) -> AlphaMode {
+        self.alpha_mode
+    }
+
+    /// Whether only its front is drawn.
+    pub fn is_one_sided(&self) -> bool {
+        self.is_one_sided
     }
 
     /// Sets the features of `key` that belong to a material.
@@ -179,6 +228,67 @@ impl Material {
             .with_world_uvs(self.key.world_uvs())
             .with_cutout(self.key.cutout())
             .with_transmission(self.key.transmission())
+    }
+}
+
+impl Resources {
+    fn new(
+        context: &Context,
+        material: &MaterialDescriptor<'_>,
+        options: &MaterialOptions<'_>,
+    ) -> Result<Self, Error> {
+        let (gpu, neutral, layers) = (&context.gpu, &context.neutral, material.layers.len());
+        let (record, pbr_record) = (material.record()?, options.record()?);
+        let map = |field, (texture, options): (_, MapOptions<'_>), slices, fallback| {
+            let sampler = options.sampler.or(material.sampler).unwrap_or(&neutral.repeat_sampler);
+            let view = map_view(context, field, texture, slices, fallback)?;
+            Ok::<_, Error>(Map { view, sampler: sampler.clone() })
+        };
+        let (white, flat) = (&neutral.white_map, &neutral.flat_map);
+        Ok(Self {
+            uniform: gpu.uniform("material", &record)?,
+            pbr_uniform: gpu.uniform("material", &pbr_record)?,
+            albedo: map("albedo_map", (material.albedo_map, options.albedo), layers, white)?,
+            normal: map("normal_map", (material.normal_map, options.normal), layers, flat)?,
+            orm: map("orm_map", (material.orm_map, options.orm), layers, white)?,
+            emissive: map("emissive_map", (material.emissive_map, options.emissive), 1, white)?,
+            layer_mask: map_view(
+                context,
+                "layer_mask",
+                material.layer_mask,
+                1,
+                &neutral.clear_map,
+            )?,
+            lightmap: match material.shading {
+                Shading::Lightmap { page, .. } => page.clone(),
+                _ => Lightmap {
+                    irradiance: neutral.zeroes.clone(),
+                    directions: neutral.zeroes.clone(),
+                },
+            },
+            clamp_sampler: neutral.clamp_sampler.clone(),
+        })
+    }
+
+    fn group(&self) -> LitPbrMaterialGroup<'_> {
+        LitPbrMaterialGroup {
+            base: LitMaterialGroup {
+                material: self.uniform.as_entire_buffer_binding(),
+                albedo_map: &self.albedo.view,
+                normal_map: &self.normal.view,
+                orm_map: &self.orm.view,
+                emissive_map: &self.emissive.view,
+                map_sampler: &self.albedo.sampler,
+                layer_mask: &self.layer_mask,
+                lightmap_irradiance: &self.lightmap.irradiance,
+                lightmap_directions: &self.lightmap.directions,
+                clamp_sampler: &self.clamp_sampler,
+            },
+            pbr_material: self.pbr_uniform.as_entire_buffer_binding(),
+            normal_sampler: &self.normal.sampler,
+            orm_sampler: &self.orm.sampler,
+            emissive_sampler: &self.emissive.sampler,
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use crate::context::Context;
 use crate::error::Error;
 use crate::records::{BoneVertex, LightmapVertex, MAX_MORPH_TARGETS, MeshVertex, SkinVertex};
 use crate::state::Slot;
+use crate::vertex_data::VertexData;
 use drift_runtime::RenderEncoder;
 use drift_runtime::wgpu::{self, BufferUsages, TextureFormat, TextureViewDimension};
 use drift_types::glam::{Vec2, Vec3, Vec4};
@@ -49,7 +50,9 @@ pub struct Mesh {
     bones: Option<wgpu::Buffer>,
     skin: Option<wgpu::Buffer>,
     pub(crate) lightmap_uvs: Option<wgpu::Buffer>,
+    /// The targets, and then the vertex data.
     pub(crate) morph_targets: Option<wgpu::TextureView>,
+    pub(crate) has_vertex_data: bool,
     pub(crate) vertex_count: usize,
     pub(crate) morph_count: usize,
     /// The highest bone, and a vertex that follows it.
@@ -61,7 +64,16 @@ pub struct Mesh {
 impl Mesh {
     /// Checks and uploads a mesh.
     pub fn new(context: &Context, mesh: &MeshDescriptor<'_>) -> Result<Self, Error> {
-        mesh.check()?;
+        Self::with_data(context, mesh, &VertexData::default())
+    }
+
+    /// As [`Self::new`], with what only the `pbr` shaders read.
+    pub fn with_data(
+        context: &Context,
+        mesh: &MeshDescriptor<'_>,
+        data: &VertexData<'_>,
+    ) -> Result<Self, Error> {
+        mesh.check(data)?;
         let gpu = &context.gpu;
         let optional = |what, bytes: Vec<u8>| {
             (!bytes.is_empty()).then(|| gpu.buffer(what, BufferUsages::VERTEX, &bytes)).transpose()
@@ -72,6 +84,7 @@ impl Mesh {
         let pulls = mesh
             .skin
             .iter()
+            .chain(data.more_skin)
             .flat_map(|vertex| vertex.joints.into_iter().zip(vertex.weights.to_array()));
         let joints =
             pulls.filter(|&(_, weight)| weight > 0.0).map(|(joint, _)| usize::from(joint) + 1);
@@ -90,7 +103,8 @@ impl Mesh {
             bones: optional("mesh.bones", Vertex::vertex_bytes(&bones))?,
             skin: optional("mesh.skin", Vertex::vertex_bytes(mesh.skin))?,
             lightmap_uvs: optional("mesh.lightmap_uvs", Vertex::vertex_bytes(&lightmap_uvs))?,
-            morph_targets: morph_texture(context, mesh.morph_targets)?,
+            morph_targets: morph_texture(context, mesh, data)?,
+            has_vertex_data: data.parts() != 0,
             vertex_count: mesh.vertices.len(),
             morph_count: mesh.morph_targets.len(),
             last_bone: mesh.bones.iter().copied().zip(0..).max_by_key(|&(bone, _)| bone),
@@ -109,7 +123,7 @@ impl Mesh {
 }
 
 impl MeshDescriptor<'_> {
-    fn check(&self) -> Result<(), Error> {
+    fn check(&self, data: &VertexData<'_>) -> Result<(), Error> {
         let (count, indices) = (self.vertices.len(), self.indices.len());
         check::that(count > 0, "mesh.vertices", "is empty")?;
         let cause = format_args!(
@@ -138,10 +152,14 @@ impl MeshDescriptor<'_> {
         for (field, len) in lists.into_iter().filter(|&(_, len)| len > 0) {
             check::len(format_args!("mesh.{field}"), len, count, reason)?;
         }
+        data.check(count)?;
+        let has_skin = data.more_skin.is_empty() || !self.skin.is_empty();
+        check::that(has_skin, "data.more_skin", "needs a `mesh.skin`, with the first four joints")?;
         for (at, vertex) in self.skin.iter().enumerate() {
             let what = format_args!("mesh.skin[{at}].weights");
             check::not_negative(what, vertex.weights.to_array())?;
-            check::that(vertex.weights != Vec4::ZERO, what, "are all 0")?;
+            let more = data.more_skin.get(at).map_or(Vec4::ZERO, |more| more.weights);
+            check::that(vertex.weights + more != Vec4::ZERO, what, "are all 0")?;
         }
         for (at, uv) in self.lightmap_uvs.iter().enumerate() {
             check::finite(format_args!("mesh.lightmap_uvs[{at}]"), uv.to_array())?;
@@ -163,20 +181,23 @@ impl MeshDescriptor<'_> {
 
 fn morph_texture(
     context: &Context,
-    targets: &[&[MorphVertex]],
+    mesh: &MeshDescriptor<'_>,
+    data: &VertexData<'_>,
 ) -> Result<Option<wgpu::TextureView>, Error> {
-    let vertices = targets.iter().copied().flatten();
-    let mut texels = Vec::from_iter(vertices.flat_map(|vertex| [vertex.position, vertex.normal]));
+    let vertices = mesh.morph_targets.iter().copied().flatten();
+    let offsets = vertices.flat_map(|vertex| [vertex.position, vertex.normal]);
+    let mut texels = Vec::from_iter(offsets.map(|offset| offset.extend(0.0)));
+    data.append_to(&mut texels, mesh.vertices.len());
     if texels.is_empty() {
         return Ok(None);
     }
     let width = texels.len().min(MORPH_TEXTURE_WIDTH);
-    texels.resize(texels.len().next_multiple_of(width), Vec3::ZERO);
+    texels.resize(texels.len().next_multiple_of(width), Vec4::ZERO);
     let (format, size) = (TextureFormat::Rgba32Float, [width, texels.len() / width, 1]);
     context
         .gpu
         .texture_view(
-            "mesh.morph_targets",
+            if mesh.morph_targets.is_empty() { "data" } else { "mesh.morph_targets" },
             format,
             TextureViewDimension::D2,
             size,

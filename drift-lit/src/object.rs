@@ -5,15 +5,17 @@ use crate::clip::Clip;
 use crate::context::Context;
 use crate::error::Error;
 use crate::material::Material;
+use crate::material_options::AlphaMode;
 use crate::mesh::Mesh;
 use crate::records::{self, Draw, Harmonics, Joints, MAX_JOINTS, Pose};
-use crate::shaders::{LitDrawGroup, LitKey, LitMaterialGroup, Model};
+use crate::shaders::{LitDrawGroup, LitKey, LitMaterialGroup, Model, PbrKey};
 use crate::state::Slot;
 use crate::style::Style;
 use drift_runtime::RenderEncoder;
 use drift_runtime::{Instance, InstanceBuffer, wgpu};
 use drift_types::glam::Affine3A;
 use std::collections::HashSet;
+use std::ops::Range;
 
 /// A mesh with a material, at one place or at many.
 ///
@@ -37,6 +39,7 @@ pub struct Object {
 struct Crowd {
     buffer: InstanceBuffer<Pose, records::Style>,
     fading: HashSet<Instance>,
+    mirrored: HashSet<Instance>,
 }
 
 impl Object {
@@ -110,7 +113,7 @@ impl Object {
         check::that(self.mesh.joint_count == 0, "mesh.skin", cause)?;
         check::that(self.mesh.morph_count == 0, "mesh.morph_targets", cause)?;
         let buffer = InstanceBuffer::new(self.context.gpu.device());
-        self.crowd = Some(Crowd { buffer, fading: HashSet::new() });
+        self.crowd = Some(Crowd { buffer, fading: HashSet::new(), mirrored: HashSet::new() });
         Ok(self)
     }
 
@@ -206,7 +209,67 @@ impl Object {
     /// pass, or `depth` in a shadow pass. A render bundle that holds the draw must be recorded again
     /// when the material or the number of instances changes.
     pub fn draw<'e>(&self, encoder: &mut impl RenderEncoder<'e>) {
-        encoder.set_bind_group(LitMaterialGroup::INDEX, Some(&self.material.group), &[]);
+        self.draw_with(encoder, &self.material.group);
+    }
+
+    /// As [`Self::key`], for the `pbr` shaders, from [`View::pbr_key`](crate::View::pbr_key).
+    pub fn pbr_key(&self, view: PbrKey) -> PbrKey {
+        let own = self.key(LitKey::new());
+        view.with_instanced(own.instanced())
+            .with_animated(own.animated())
+            .with_skinned(own.skinned())
+            .with_morphed(own.morphed())
+            .with_cutout(own.cutout())
+            .with_model(own.model())
+            .with_layered(own.layered())
+            .with_world_uvs(own.world_uvs())
+            .with_ambient_sh(own.ambient_sh())
+            .with_dither_opacity(own.dither_opacity())
+            .with_transmission(own.transmission())
+            .with_alpha(self.is_blended())
+            .with_unlit(self.material.is_unlit)
+            .with_vertex_data(self.mesh.has_vertex_data || self.material.places_a_map)
+    }
+
+    /// As [`Self::draw`], where `pbr` or `pbr_depth` is bound. A [`Painter`](crate::Painter) calls it.
+    pub fn draw_pbr<'e>(&self, encoder: &mut impl RenderEncoder<'e>) {
+        self.draw_with(encoder, &self.material.pbr_group);
+    }
+
+    /// Its material.
+    pub fn material(&self) -> &Material {
+        &self.material
+    }
+
+    /// Whether it writes no depth, and so is to be drawn after the sky, from far to near.
+    pub fn is_blended(&self) -> bool {
+        matches!(self.material.alpha_mode(), AlphaMode::Blend | AlphaMode::Add)
+    }
+
+    /// The face that its pipeline culls. Where only some instances are mirrored, that is neither.
+    pub fn culled_face(&self) -> Option<wgpu::Face> {
+        let crowd = self.crowd.as_ref().filter(|crowd| !crowd.mirrored.is_empty());
+        let is_mixed = crowd.is_some_and(|crowd| crowd.mirrored.len() < crowd.buffer.len());
+        (self.material.is_one_sided() && !is_mixed).then(|| {
+            let is_mirrored = mirrors(self.draw.transform) != crowd.is_some();
+            if is_mirrored { wgpu::Face::Front } else { wgpu::Face::Back }
+        })
+    }
+
+    /// All that a recording of its draw depends on.
+    pub(crate) fn commands(&self) -> Commands {
+        let instances = self.crowd.as_ref().map(|crowd| &crowd.buffer);
+        Commands {
+            key: self.pbr_key(PbrKey::new()),
+            culled_face: self.culled_face(),
+            groups: [self.material.pbr_group.clone(), self.group.clone()],
+            instances: instances
+                .map(|all| ([all.poses().clone(), all.styles().clone()], all.range())),
+        }
+    }
+
+    fn draw_with<'e>(&self, encoder: &mut impl RenderEncoder<'e>, material: &wgpu::BindGroup) {
+        encoder.set_bind_group(LitMaterialGroup::INDEX, Some(material), &[]);
         encoder.set_bind_group(LitDrawGroup::INDEX, Some(&self.group), &[]);
         let instances = self.crowd.as_ref().map(|crowd| &crowd.buffer);
         Slot::Pose.set(encoder, instances.map(InstanceBuffer::poses));
@@ -218,6 +281,19 @@ impl Object {
         change(&mut self.draw);
         self.context.gpu.write(&self.uniform, &self.draw);
     }
+}
+
+/// What a render bundle holds of an object. Its own group stands for its mesh.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Commands {
+    key: PbrKey,
+    culled_face: Option<wgpu::Face>,
+    groups: [wgpu::BindGroup; 2],
+    instances: Option<([wgpu::Buffer; 2], Range<u32>)>,
+}
+
+fn mirrors(transform: Affine3A) -> bool {
+    transform.matrix3.determinant() < 0.0
 }
 
 fn check_pair(mesh: &Mesh, material: &Material) -> Result<(), Error> {
@@ -238,35 +314,41 @@ impl Instances<'_> {
     pub fn insert(&mut self, pose: Affine3A, style: &Style) -> Result<Instance, Error> {
         let style = style.record()?;
         let instance = self.crowd.buffer.insert(&checked_pose(pose)?, &style)?;
-        self.note_fade(instance, style.fades());
+        note(&mut self.crowd.fading, instance, style.fades());
+        note(&mut self.crowd.mirrored, instance, mirrors(pose));
         Ok(instance)
     }
 
     /// Moves an instance.
     pub fn set_pose(&mut self, instance: Instance, pose: Affine3A) -> Result<(), Error> {
-        Ok(self.crowd.buffer.set_pose(instance, &checked_pose(pose)?)?)
+        self.crowd.buffer.set_pose(instance, &checked_pose(pose)?)?;
+        note(&mut self.crowd.mirrored, instance, mirrors(pose));
+        Ok(())
     }
 
     /// Changes an instance's style.
     pub fn set_style(&mut self, instance: Instance, style: &Style) -> Result<(), Error> {
         let style = style.record()?;
         self.crowd.buffer.set_style(instance, &style)?;
-        self.note_fade(instance, style.fades());
+        note(&mut self.crowd.fading, instance, style.fades());
         Ok(())
     }
 
     /// Removes an instance.
     pub fn remove(&mut self, instance: Instance) -> Result<(), Error> {
         self.crowd.buffer.remove(instance)?;
-        self.note_fade(instance, false);
+        note(&mut self.crowd.fading, instance, false);
+        note(&mut self.crowd.mirrored, instance, false);
         Ok(())
     }
+}
 
-    fn note_fade(&mut self, instance: Instance, fades: bool) {
-        match fades {
-            true => self.crowd.fading.insert(instance),
-            false => self.crowd.fading.remove(&instance),
-        };
+fn note(set: &mut HashSet<Instance>, instance: Instance, belongs: bool) {
+    // Most crowds have an empty set, and moving an instance should not cost them a hash.
+    if belongs {
+        set.insert(instance);
+    } else if !set.is_empty() {
+        set.remove(&instance);
     }
 }
 

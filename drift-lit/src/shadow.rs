@@ -8,8 +8,8 @@ use crate::shaders::LitCasterGroup;
 use crate::shadow_settings::VirtualShadowSettings;
 use drift_runtime::UniformRing;
 use drift_runtime::wgpu::{self, TextureViewDimension};
-use drift_types::glam::Vec3;
 use drift_types::glam::camera::rh::{proj::directx::orthographic, view::look_to_mat4};
+use drift_types::glam::{Mat4, Vec3, Vec4};
 
 /// The format of shadow maps.
 pub const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -17,6 +17,8 @@ pub const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float
 /// The texels on each side that snapping and filtering may use up.
 const MARGIN: u32 = 3;
 const LEAST_SIZE: u32 = 16;
+/// The layers of the map that the sun has. Any others hold tiles.
+pub(crate) const SUN_LAYERS: u32 = 2;
 
 /// The part of the world that a shadow layer covers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,6 +72,15 @@ impl ShadowView {
         let projection = orthographic(low.x, high.x, low.y, high.y, -high.z, -low.z);
         Ok(Self { clip_from_world: projection * rotation, width, texel_size, depth_span: width })
     }
+
+    /// A view that has all of the world outside it, and so shadows nothing.
+    pub(crate) fn of_nothing() -> Self {
+        let outside = Vec4::new(2.0, 0.0, 0.0, 1.0);
+        Self {
+            clip_from_world: Mat4::from_cols(Vec4::ZERO, Vec4::ZERO, Vec4::ZERO, outside),
+            ..Self::default()
+        }
+    }
 }
 
 impl Sphere {
@@ -79,27 +90,27 @@ impl Sphere {
     }
 }
 
-/// The two layers, and what the `depth` shader needs to draw into them.
+/// The layers, and what a depth shader needs to draw into the sun's.
 #[derive(Debug)]
 pub(crate) struct ShadowMap {
     pub texture: wgpu::Texture,
     pub view: wgpu::TextureView,
     pub sampler: wgpu::Sampler,
-    layers: [wgpu::TextureView; 2],
+    layers: Vec<wgpu::TextureView>,
     casters: UniformRing<Caster>,
     offsets: [wgpu::DynamicOffset; 2],
     group: wgpu::BindGroup,
 }
 
 impl ShadowMap {
-    pub fn new(context: &Context, size: u32) -> Result<Self, Error> {
-        context.gpu.guard("shadow map", || Self::create(context, size))?
+    pub fn new(context: &Context, size: u32, layers: u32) -> Result<Self, Error> {
+        context.gpu.guard("shadow map", || Self::create(context, size, layers))?
     }
 
-    fn create(context: &Context, size: u32) -> Result<Self, Error> {
+    fn create(context: &Context, size: u32, layer_count: u32) -> Result<Self, Error> {
         let device = context.gpu.device();
         check::within("shadow_size", size, LEAST_SIZE..=device.limits().max_texture_dimension_2d)?;
-        let extent = [size as usize, size as usize, 2];
+        let extent = [size as usize, size as usize, layer_count as usize];
         let mut descriptor = context.gpu.describe(
             "shadow map",
             SHADOW_FORMAT,
@@ -108,7 +119,7 @@ impl ShadowMap {
         )?;
         descriptor.usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
         let texture = device.create_texture(&descriptor);
-        let layers = [0, 1].map(|base_array_layer| {
+        let layers = Vec::from_iter((0..layer_count).map(|base_array_layer| {
             texture.create_view(&wgpu::TextureViewDescriptor {
                 dimension: Some(TextureViewDimension::D2),
                 usage: Some(wgpu::TextureUsages::RENDER_ATTACHMENT),
@@ -116,7 +127,7 @@ impl ShadowMap {
                 array_layer_count: Some(1),
                 ..Default::default()
             })
-        });
+        }));
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             label: Some("shadow map"),
             mag_filter: wgpu::FilterMode::Linear,
@@ -131,8 +142,9 @@ impl ShadowMap {
 
         // A new texture holds zeroes, so a layer that is never drawn would shadow everything.
         let mut encoder = device.create_command_encoder(&Default::default());
-        map.pass(&mut encoder, ShadowLayer::Still);
-        map.pass(&mut encoder, ShadowLayer::Moving);
+        for layer in 0..layer_count {
+            map.layer_pass(&mut encoder, layer, wgpu::LoadOp::Clear(1.0));
+        }
         context.queue().submit([encoder.finish()]);
         Ok(map)
     }
@@ -161,20 +173,26 @@ impl ShadowMap {
         encoder: &'e mut wgpu::CommandEncoder,
         layer: ShadowLayer,
     ) -> wgpu::RenderPass<'e> {
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        let mut pass = self.layer_pass(encoder, layer as u32, wgpu::LoadOp::Clear(1.0));
+        pass.set_bind_group(LitCasterGroup::INDEX, &self.group, &[self.offsets[layer as usize]]);
+        pass
+    }
+
+    pub fn layer_pass<'e>(
+        &self,
+        encoder: &'e mut wgpu::CommandEncoder,
+        layer: u32,
+        load: wgpu::LoadOp<f32>,
+    ) -> wgpu::RenderPass<'e> {
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("shadow map"),
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &self.layers[layer as usize],
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(1.0),
-                    store: wgpu::StoreOp::Store,
-                }),
+                depth_ops: Some(wgpu::Operations { load, store: wgpu::StoreOp::Store }),
                 stencil_ops: None,
             }),
             ..Default::default()
-        });
-        pass.set_bind_group(LitCasterGroup::INDEX, &self.group, &[self.offsets[layer as usize]]);
-        pass
+        })
     }
 }
 

@@ -13,6 +13,7 @@ macro_rules! refused {
         assert!(error.starts_with($message), "{error}");
     )*};
 }
+pub(crate) use refused;
 
 #[test]
 fn materials_and_maps() {

@@ -57,7 +57,7 @@ fn each_module_of_formulas_can_be_imported_alone_and_brings_no_binding() {
 
 #[test]
 fn the_shaders_of_the_manual_build() {
-    let page = include_str!("../../docs/lit.md");
+    let page = include_str!("../../docs/lit/own-shaders.md");
     let blocks = |language: &str| {
         Vec::from_iter(
             page.split(&format!("```{language}\n"))
@@ -99,7 +99,9 @@ fn changing_one_literal_in_any_module_changes_a_snapshot() {
         std::fs::read_to_string("drift-lit/drift.toml").unwrap().replace("\ntargets", "\n#");
     let flags = ["CUTOUT", "CLUSTERED", "LIGHT_VOLUME", "MOVING_SUN", "LAYERED", "WORLD_UVS"];
     let together = format!("({}) || !({})", flags.join(" && "), flags.join(" || "));
-    let rule = format!("[[shaders.lit.rules]]\nrequire = '{together}'\nreason = 'speed'");
+    let rule = ["lit", "pbr"]
+        .map(|name| format!("[[shaders.{name}.rules]]\nrequire = '{together}'\nreason = 'speed'\n"))
+        .concat();
     std::fs::write(folder.path().join("drift.toml"), manifest + &rule).unwrap();
     let snapshots = || {
         let build = Build::new().manifest(folder.path()).cache_dir(folder.path().join(".cache"));

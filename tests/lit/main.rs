@@ -12,6 +12,7 @@ mod geometry;
 mod library;
 mod lights;
 mod many_lights;
+mod pbr;
 mod shadows;
 mod stage;
 #[path = "../support/mod.rs"]

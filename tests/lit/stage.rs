@@ -20,7 +20,7 @@ pub struct Stage {
     pub lit: RenderPipelines<LitKey>,
     pub depth: RenderPipelines<DepthKey>,
     sky: RenderPipelines<SkyKey>,
-    format: wgpu::TextureFormat,
+    pub format: wgpu::TextureFormat,
 }
 
 pub fn stage() -> &'static Stage {
@@ -155,7 +155,7 @@ impl Stage {
         Picture { pixels: self.read(encoder, color.texture()), camera: frame.camera }
     }
 
-    fn target(&self, format: wgpu::TextureFormat) -> wgpu::TextureView {
+    pub fn target(&self, format: wgpu::TextureFormat) -> wgpu::TextureView {
         let copy = if format == self.format {
             wgpu::TextureUsages::COPY_SRC
         } else {
@@ -174,7 +174,7 @@ impl Stage {
         texture.create_view(&Default::default())
     }
 
-    fn read(&self, mut encoder: wgpu::CommandEncoder, texture: &wgpu::Texture) -> Vec<Vec4> {
+    pub fn read(&self, mut encoder: wgpu::CommandEncoder, texture: &wgpu::Texture) -> Vec<Vec4> {
         let pixel_bytes = self.format.block_copy_size(None).unwrap();
         let buffer = self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -269,7 +269,7 @@ fn pixel_centers() -> impl Iterator<Item = Vec2> {
 pub struct Picture {
     /// Alpha is 1 where something was drawn.
     pub pixels: Vec<Vec4>,
-    camera: Camera,
+    pub camera: Camera,
 }
 
 impl Picture {

@@ -48,7 +48,9 @@ impl Gpu {
     /// Opens a device of its own. With no adapter it panics, and says what to install.
     pub fn open(backends: wgpu::Backends, limits: wgpu::Limits) -> Self {
         let adapter = adapter(backends);
-        let wanted = wgpu::Features::SHADER_F16 | wgpu::Features::PIPELINE_CACHE;
+        let wanted = wgpu::Features::SHADER_F16
+            | wgpu::Features::PIPELINE_CACHE
+            | wgpu::Features::TEXTURE_COMPRESSION_BC;
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             required_features: adapter.features() & wanted,
             required_limits: limits,

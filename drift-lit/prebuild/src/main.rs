@@ -28,6 +28,7 @@ fn build() -> Build {
         PointLights, ClusteredLights, Froxel, Panels,
         View, Caster, ShadowLayer,
         VirtualRows, ShadowVirtualPage, ShadowVirtualSlot, Mover,
+        PbrView, PbrMaterial, VertexPart, Grading,
     }
 }
 

@@ -15,6 +15,8 @@ fn visible_rectangle(panel: Panel, position: vec3f) -> Rectangle {
     let offset = position - panel.center;
     let across = vec2f(dot(offset, panel.right), dot(offset, panel.up));
     var out = dot(offset, cross(panel.up, panel.right));
+    // The doors stand on the front.
+    let door_depth = select(0.0, panel.door_depth, out > 0.0);
     if panel.two_sided != 0u {
         out = abs(out);
     }
@@ -22,7 +24,7 @@ fn visible_rectangle(panel: Panel, position: vec3f) -> Rectangle {
         return Rectangle();
     }
     // Look past each door's tip onto the panel. What sticks out beyond the point hides nothing.
-    let depth = min(panel.door_depth, 0.999 * out);
+    let depth = min(door_depth, 0.999 * out);
     let tip = panel.half_size + depth * panel.door_slope;
     let stretch = out / (out - depth);
     let low = max(-panel.half_size, across + (-tip - across) * stretch);

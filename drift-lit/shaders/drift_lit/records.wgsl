@@ -4,12 +4,15 @@
 // drift-assert 11cfc6f542e551cc crate::records::ClusteredLights
 // drift-assert cc5c34a031c53a4c crate::records::Draw
 // drift-assert 3a391b5811eaac15 crate::records::Froxel
+// drift-assert 4fc1443ed22c5ed2 crate::records::Grading
 // drift-assert e96a1f6dddd4a5e5 crate::records::Joints
 // drift-assert e3956109fe16eaa9 crate::records::LightmapVertex
 // drift-assert 55d6ca620b8afbb8 crate::records::Material
 // drift-assert 67fb4133ce05cc0d crate::records::MeshVertex
 // drift-assert 92406238301af11c crate::records::Mover
 // drift-assert 3df7005d730eaea1 crate::records::Panels
+// drift-assert 8bce7d1aad64bf48 crate::records::PbrMaterial
+// drift-assert ae4e9d35713bcbd6 crate::records::PbrView
 // drift-assert ed5085221f335888 crate::records::PointLights
 // drift-assert 07c7cc638b124c11 crate::records::Pose
 // drift-assert 7829e625ef4eeee6 crate::records::ShadowLayer
@@ -17,7 +20,8 @@
 // drift-assert 1f90f62f16c2ed6f crate::records::ShadowVirtualSlot
 // drift-assert e108e1a9fa25126d crate::records::SkinVertex
 // drift-assert bb1b9e14971e7b61 crate::records::Style
-// drift-assert 9b95fa736c0bd7cd crate::records::View
+// drift-assert 6d04992e0fb75e9b crate::records::VertexPart
+// drift-assert 28c4814853ba5c6c crate::records::View
 // drift-assert b34579422daa7da7 crate::records::VirtualRows
 
 #define_import_path drift_lit::records
@@ -97,6 +101,25 @@ struct Froxel {
     lights: array<u32, 76>,
 }
 
+// drift-record 4fc1443ed22c5ed2 Grading crate::records::pbr::Grading
+/// The uniform of `bloom` and `resolve`.
+struct Grading {
+    /// The tint of each level of bloom.
+    tints: array<vec3<f32>, 6>,
+    /// The brightness from which a pixel blooms.
+    threshold: f32,
+    /// The brightness over which its share rises to 1, or 0 for no ramp.
+    ramp: f32,
+    /// Multiplies the bloom.
+    intensity: f32,
+    /// Multiplies the light before tone mapping.
+    exposure: f32,
+    /// The curve of the tone mapping.
+    tone_map: u32, // TONE_MAP_*
+    /// Zero.
+    reserved: array<vec4<f32>, 4>,
+}
+
 // drift-record 62b76858b14a6a39 Harmonics crate::records::object::Harmonics
 /// The radiance around an object, as second-order spherical harmonics.
 struct Harmonics {
@@ -109,6 +132,23 @@ struct Harmonics {
 struct Joints {
     /// From the mesh's space to the object's, for each joint.
     matrices: array<mat4x3<f32>, 256>,
+}
+
+// drift-record 1d3f88fe7093f5bf Lamp crate::records::pbr::Lamp
+/// A local light.
+struct Lamp {
+    /// The light before its cone.
+    point: PointLight,
+    /// The unit vector along its cone.
+    direction: vec3<f32>,
+    /// The cone lets out the square of `saturate(cosine * cone_scale + cone_offset)`.
+    cone_scale: f32,
+    /// See `cone_scale`.
+    cone_offset: f32,
+    /// The first of its tiles.
+    first_tile: u32,
+    /// 0 with no shadow, 1 for a spot and 6 for a point.
+    tile_count: u32,
 }
 
 // drift-record 53278ac6e3045a16 Layer crate::records::object::Layer
@@ -217,6 +257,75 @@ struct Panels {
     count: u32,
     /// The lights.
     panels: array<Panel, 32>,
+}
+
+// drift-record 8bce7d1aad64bf48 PbrMaterial crate::records::pbr::PbrMaterial
+/// What `pbr` adds to a material's uniform.
+struct PbrMaterial {
+    /// Of the albedo map.
+    albedo: Placement,
+    /// Of the normal map.
+    normal: Placement,
+    /// Of the ORM map.
+    orm: Placement,
+    /// Of the ORM map's red, with `has_own_occlusion`.
+    occlusion: Placement,
+    /// Of the emissive map.
+    emissive: Placement,
+    /// The share and the gain of reflections, with `has_reflectivity`.
+    reflectivity: vec2<f32>,
+    /// Whether it overrides the frame's reflectivity.
+    has_reflectivity: u32,
+    /// Whether occlusion is read apart from roughness and metalness.
+    has_own_occlusion: u32,
+    /// Multiplies the albedo map's alpha.
+    alpha: f32,
+    /// Under `ALPHA`, whether its light is added to what is behind it.
+    is_added: u32,
+    /// Under `ALPHA`, whether its alpha becomes coverage.
+    is_covering: u32,
+    /// Whether only its front is drawn.
+    is_one_sided: u32,
+    /// Zero.
+    reserved: array<vec4<f32>, 8>,
+}
+
+// drift-record ae4e9d35713bcbd6 PbrView crate::records::pbr::PbrView
+/// What `pbr` adds to the uniform of a pass.
+struct PbrView {
+    /// The cosine and the sine of the environment's turn about y.
+    turn: vec2<f32>,
+    /// The share and the gain of reflections.
+    reflectivity: vec2<f32>,
+    /// Multiplies the environment.
+    environment_intensity: f32,
+    /// Whether the sky is the environment.
+    shows_environment: u32,
+    /// The roughness at which the sky shows it.
+    sky_blur: f32,
+    /// How many local lights there are.
+    lamp_count: u32,
+    /// Whether there is a second block of froxels.
+    is_binned: u32,
+    /// One more than the tile of each area light, or 0, four to an element.
+    panel_tiles: array<vec4<u32>, 8>,
+    /// The local lights.
+    lamps: array<Lamp, 64>,
+    /// The shadow tiles.
+    tiles: array<Tile, 32>,
+    /// Zero.
+    reserved: array<vec4<f32>, 16>,
+}
+
+// drift-record 7365af1e33e442b4 Placement crate::records::pbr::Placement
+/// Where one map is read.
+struct Placement {
+    /// The two columns of the rotation times the scale.
+    axes: vec4<f32>,
+    /// Added after that.
+    offset: vec2<f32>,
+    /// Whether it starts from the second UV.
+    is_second_uv: u32,
 }
 
 // drift-record b6ea2f2b08bccf96 PointLight crate::records::lights::PointLight
@@ -328,14 +437,42 @@ struct StyleInput {
     @location(15) complement: u32,
 }
 
-// drift-record 50e88477dc5442bb ToneMap crate::records::view::ToneMap
+// drift-record 795f012b2dc9b583 Tile crate::records::pbr::Tile
+/// A square of the shadow map that holds one perspective view.
+struct Tile {
+    /// The light matrix.
+    clip_from_world: mat4x4<f32>,
+    /// The UV of its top left corner.
+    corner: vec2<f32>,
+    /// Its side, in UV.
+    size: f32,
+    /// The side of a texel, in UV.
+    texel: f32,
+    /// The metres across a texel, one metre from the light.
+    spread: f32,
+    /// Its layer of the map.
+    layer: u32,
+}
+
+// drift-record f4670ad8e2882ae2 ToneMap crate::records::view::ToneMap
 /// The curve that takes light to the display's range.
 /// Narkowicz's fit to the ACES curve.
 const TONE_MAP_FILMIC: u32 = 0;
 /// No curve, for a floating-point target that is tone mapped later.
 const TONE_MAP_LINEAR: u32 = 1;
+/// Khronos's PBR Neutral curve, which keeps the hue of an albedo.
+const TONE_MAP_NEUTRAL: u32 = 2;
 
-// drift-record 9b95fa736c0bd7cd View crate::records::view::View
+// drift-record 6d04992e0fb75e9b VertexPart crate::records::pbr::VertexPart
+/// The bit that says that a mesh has one kind of vertex data.
+/// A colour.
+const VERTEX_PART_COLOR: u32 = 1;
+/// A second UV.
+const VERTEX_PART_SECOND_UV: u32 = 2;
+/// Joints five to eight.
+const VERTEX_PART_JOINTS: u32 = 4;
+
+// drift-record 28c4814853ba5c6c View crate::records::view::View
 /// The uniform of a lit pass.
 struct View {
     /// The camera's projection times its view matrix.

@@ -3,9 +3,9 @@
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 static __EMBEDDED: ::drift_runtime::__generated::Embedded =
-    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0x6be638a8, &[])
-        .with_record_constants(&[("drift_lit__records__FALLOFF_INVERSE_SQUARE", 0), ("drift_lit__records__FALLOFF_SMOOTH", 1), ("drift_lit__records__SHADOW_LAYER_STILL", 0), ("drift_lit__records__SHADOW_LAYER_MOVING", 1), ("drift_lit__records__TONE_MAP_FILMIC", 0), ("drift_lit__records__TONE_MAP_LINEAR", 1)])
-        .with_buffer_layouts(&[(0x0f9ca1d9, __BUFFER_0F9CA1D9), (0x103210a6, __BUFFER_103210A6), (0x2befa798, __BUFFER_2BEFA798), (0x4d658713, __BUFFER_4D658713), (0x59813cd3, __BUFFER_59813CD3), (0x733a5d13, __BUFFER_733A5D13), (0x761fa64f, __BUFFER_761FA64F), (0x7edc1f5d, __BUFFER_7EDC1F5D), (0x93d463a4, __BUFFER_93D463A4), (0x975335db, __BUFFER_975335DB), (0xa1d7c6a0, __BUFFER_A1D7C6A0), (0xa246e4f7, __BUFFER_A246E4F7), (0xabfe4224, __BUFFER_ABFE4224), (0xd28a5990, __BUFFER_D28A5990), (0xfb23b364, __BUFFER_FB23B364)]);
+    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0xa7ed18d5, &[])
+        .with_record_constants(&[("drift_lit__records__FALLOFF_INVERSE_SQUARE", 0), ("drift_lit__records__FALLOFF_SMOOTH", 1), ("drift_lit__records__SHADOW_LAYER_STILL", 0), ("drift_lit__records__SHADOW_LAYER_MOVING", 1), ("drift_lit__records__TONE_MAP_FILMIC", 0), ("drift_lit__records__TONE_MAP_LINEAR", 1), ("drift_lit__records__TONE_MAP_NEUTRAL", 2), ("drift_lit__records__VERTEX_PART_COLOR", 1), ("drift_lit__records__VERTEX_PART_SECOND_UV", 2), ("drift_lit__records__VERTEX_PART_JOINTS", 4)])
+        .with_buffer_layouts(&[(0x0f9ca1d9, __BUFFER_0F9CA1D9), (0x103210a6, __BUFFER_103210A6), (0x2befa798, __BUFFER_2BEFA798), (0x4d658713, __BUFFER_4D658713), (0x59813cd3, __BUFFER_59813CD3), (0x5e16b408, __BUFFER_5E16B408), (0x733a5d13, __BUFFER_733A5D13), (0x761fa64f, __BUFFER_761FA64F), (0x7edc1f5d, __BUFFER_7EDC1F5D), (0x93d463a4, __BUFFER_93D463A4), (0x975335db, __BUFFER_975335DB), (0xa1d7c6a0, __BUFFER_A1D7C6A0), (0xa246e4f7, __BUFFER_A246E4F7), (0xabfe4224, __BUFFER_ABFE4224), (0xbd82a8b5, __BUFFER_BD82A8B5), (0xcdebdc57, __BUFFER_CDEBDC57), (0xd28a5990, __BUFFER_D28A5990), (0xda830702, __BUFFER_DA830702), (0xfb23b364, __BUFFER_FB23B364)]);
 
 /// Every variant of every shader.
 #[rustfmt::skip]
@@ -45,6 +45,13 @@ const __BUFFER_4D658713: ::drift_runtime::types::layout::Type = {
 const __BUFFER_59813CD3: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::array(&wgsl::sized(&wgsl::members("Mover", &[wgsl::member("before", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("after", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_5E16B408: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("Harmonics", &[wgsl::member("coefficients", 0, &wgsl::array(&wgsl::plain("vec3<f32>", 12), 16, ::core::option::Option::Some(9)))]), 144)
 };
 
 #[rustfmt::skip]
@@ -105,9 +112,30 @@ const __BUFFER_ABFE4224: ::drift_runtime::types::layout::Type = {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_BD82A8B5: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reserved", 192, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 320)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_CDEBDC57: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("Grading", &[wgsl::member("tints", 0, &wgsl::array(&wgsl::plain("vec3<f32>", 12), 16, ::core::option::Option::Some(6))), wgsl::member("threshold", 96, &wgsl::plain("f32", 4)), wgsl::member("ramp", 100, &wgsl::plain("f32", 4)), wgsl::member("intensity", 104, &wgsl::plain("f32", 4)), wgsl::member("exposure", 108, &wgsl::plain("f32", 4)), wgsl::member("tone_map", 112, &wgsl::plain("u32", 4)), wgsl::member("reserved", 128, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(4)))]), 192)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 const __BUFFER_D28A5990: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::sized(&wgsl::members("PointLights", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("first_baked", 4, &wgsl::plain("u32", 4)), wgsl::member("lights", 16, &wgsl::array(&wgsl::sized(&wgsl::members("PointLight", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("color", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("falloff", 28, &wgsl::plain("u32", 4))]), 32), 32, ::core::option::Option::Some(256)))]), 8208)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_DA830702: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("PbrView", &[wgsl::member("turn", 0, &wgsl::plain("vec2<f32>", 8)), wgsl::member("reflectivity", 8, &wgsl::plain("vec2<f32>", 8)), wgsl::member("environment_intensity", 16, &wgsl::plain("f32", 4)), wgsl::member("shows_environment", 20, &wgsl::plain("u32", 4)), wgsl::member("sky_blur", 24, &wgsl::plain("f32", 4)), wgsl::member("lamp_count", 28, &wgsl::plain("u32", 4)), wgsl::member("is_binned", 32, &wgsl::plain("u32", 4)), wgsl::member("panel_tiles", 48, &wgsl::array(&wgsl::plain("vec4<u32>", 16), 16, ::core::option::Option::Some(8))), wgsl::member("lamps", 176, &wgsl::array(&wgsl::sized(&wgsl::members("Lamp", &[wgsl::member("point", 0, &wgsl::sized(&wgsl::members("PointLight", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("color", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("falloff", 28, &wgsl::plain("u32", 4))]), 32)), wgsl::member("direction", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("cone_scale", 44, &wgsl::plain("f32", 4)), wgsl::member("cone_offset", 48, &wgsl::plain("f32", 4)), wgsl::member("first_tile", 52, &wgsl::plain("u32", 4)), wgsl::member("tile_count", 56, &wgsl::plain("u32", 4))]), 64), 64, ::core::option::Option::Some(64))), wgsl::member("tiles", 4272, &wgsl::array(&wgsl::sized(&wgsl::members("Tile", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("corner", 64, &wgsl::plain("vec2<f32>", 8)), wgsl::member("size", 72, &wgsl::plain("f32", 4)), wgsl::member("texel", 76, &wgsl::plain("f32", 4)), wgsl::member("spread", 80, &wgsl::plain("f32", 4)), wgsl::member("layer", 84, &wgsl::plain("u32", 4))]), 96), 96, ::core::option::Option::Some(32))), wgsl::member("reserved", 7344, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(16)))]), 7600)
 };
 
 #[rustfmt::skip]
@@ -330,6 +358,175 @@ impl<'a> LitMaterialGroup<'a> {
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::drift_runtime::NamedGroup for LitMaterialGroup<'_> {
     const NAME: &'static str = "lit_material";
+    fn table() -> &'static ::drift_runtime::Table { &TABLE }
+}
+
+/// The resources of the group `lit_pbr_material`. An `Option` is needed only by some layouts.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Debug)]
+pub struct LitPbrMaterialGroup<'a> {
+    /// Those of `lit_material`, which it extends.
+    pub base: LitMaterialGroup<'a>,
+    /// `@binding(10) pbr_material: PbrMaterial`
+    pub pbr_material: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(11) normal_sampler: sampler`
+    pub normal_sampler: &'a ::drift_runtime::wgpu::Sampler,
+    /// `@binding(12) orm_sampler: sampler`
+    pub orm_sampler: &'a ::drift_runtime::wgpu::Sampler,
+    /// `@binding(13) emissive_sampler: sampler`
+    pub emissive_sampler: &'a ::drift_runtime::wgpu::Sampler,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl LitPbrMaterialGroup<'_> {
+    /// The number in `@group`.
+    pub const INDEX: u32 = 1;
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Group for LitPbrMaterialGroup<'_> {
+    fn index(&self) -> u32 { 1 }
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
+        let group = ::core::clone::Clone::clone(self);
+        ::drift_runtime::Group::resources(&self.base, resources);
+        resources.add(10, "pbr_material", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.pbr_material)));
+        resources.add(11, "normal_sampler", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Sampler(group.normal_sampler)));
+        resources.add(12, "orm_sampler", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Sampler(group.orm_sampler)));
+        resources.add(13, "emissive_sampler", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Sampler(group.emissive_sampler)));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> LitPbrMaterialGroup<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn of<B1: ::drift_runtime::BufferSource<'a>>(base: LitMaterialGroup<'a>, pbr_material: B1, normal_sampler: &'a ::drift_runtime::wgpu::Sampler, orm_sampler: &'a ::drift_runtime::wgpu::Sampler, emissive_sampler: &'a ::drift_runtime::wgpu::Sampler) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("pbr_material", B1::RECORD.as_ref(), &[__BUFFER_BD82A8B5]) };
+        Self { base: base, pbr_material: pbr_material.into_binding(), normal_sampler: normal_sampler, orm_sampler: orm_sampler, emissive_sampler: emissive_sampler }
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::NamedGroup for LitPbrMaterialGroup<'_> {
+    const NAME: &'static str = "lit_pbr_material";
+    fn table() -> &'static ::drift_runtime::Table { &TABLE }
+}
+
+/// The resources of the group `lit_pbr_view`. An `Option` is needed only by some layouts.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Debug)]
+pub struct LitPbrViewGroup<'a> {
+    /// Those of `lit_view`, which it extends.
+    pub base: LitViewGroup<'a>,
+    /// `@binding(14) environment_harmonics: Harmonics`
+    pub environment_harmonics: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(15) pbr_view: PbrView`
+    pub pbr_view: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(16) environment_map: texture_cube<f32>`
+    pub environment_map: &'a ::drift_runtime::wgpu::TextureView,
+    /// `@binding(17) environment_sampler: sampler`
+    pub environment_sampler: &'a ::drift_runtime::wgpu::Sampler,
+    /// `@binding(18) shadow_tint: texture_2d_array<f32>`
+    pub shadow_tint: &'a ::drift_runtime::wgpu::TextureView,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl LitPbrViewGroup<'_> {
+    /// The number in `@group`.
+    pub const INDEX: u32 = 0;
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Group for LitPbrViewGroup<'_> {
+    fn index(&self) -> u32 { 0 }
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
+        let group = ::core::clone::Clone::clone(self);
+        ::drift_runtime::Group::resources(&self.base, resources);
+        resources.add(14, "environment_harmonics", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.environment_harmonics)));
+        resources.add(15, "pbr_view", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.pbr_view)));
+        resources.add(16, "environment_map", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.environment_map)));
+        resources.add(17, "environment_sampler", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Sampler(group.environment_sampler)));
+        resources.add(18, "shadow_tint", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.shadow_tint)));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> LitPbrViewGroup<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn of<B1: ::drift_runtime::BufferSource<'a>, B2: ::drift_runtime::BufferSource<'a>>(base: LitViewGroup<'a>, environment_harmonics: B1, pbr_view: B2, environment_map: &'a ::drift_runtime::wgpu::TextureView, environment_sampler: &'a ::drift_runtime::wgpu::Sampler, shadow_tint: &'a ::drift_runtime::wgpu::TextureView) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("environment_harmonics", B1::RECORD.as_ref(), &[__BUFFER_5E16B408]) };
+        const { ::drift_runtime::types::__private::assert_fits("pbr_view", B2::RECORD.as_ref(), &[__BUFFER_DA830702]) };
+        Self { base: base, environment_harmonics: environment_harmonics.into_binding(), pbr_view: pbr_view.into_binding(), environment_map: environment_map, environment_sampler: environment_sampler, shadow_tint: shadow_tint }
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::NamedGroup for LitPbrViewGroup<'_> {
+    const NAME: &'static str = "lit_pbr_view";
+    fn table() -> &'static ::drift_runtime::Table { &TABLE }
+}
+
+/// The resources of the group `lit_resolve`. An `Option` is needed only by some layouts.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Debug)]
+pub struct LitResolveGroup<'a> {
+    /// `@binding(0) grading: Grading`
+    pub grading: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(1) source: texture_2d<f32>`
+    pub source: &'a ::drift_runtime::wgpu::TextureView,
+    /// `@binding(2) smaller: texture_2d<f32>`
+    pub smaller: &'a ::drift_runtime::wgpu::TextureView,
+    /// `@binding(3) linear_sampler: sampler`
+    pub linear_sampler: &'a ::drift_runtime::wgpu::Sampler,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl LitResolveGroup<'_> {
+    /// The number in `@group`.
+    pub const INDEX: u32 = 0;
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Group for LitResolveGroup<'_> {
+    fn index(&self) -> u32 { 0 }
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
+        let group = ::core::clone::Clone::clone(self);
+        resources.add(0, "grading", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.grading)));
+        resources.add(1, "source", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.source)));
+        resources.add(2, "smaller", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.smaller)));
+        resources.add(3, "linear_sampler", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Sampler(group.linear_sampler)));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> LitResolveGroup<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>>(grading: B0, source: &'a ::drift_runtime::wgpu::TextureView, smaller: &'a ::drift_runtime::wgpu::TextureView, linear_sampler: &'a ::drift_runtime::wgpu::Sampler) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("grading", B0::RECORD.as_ref(), &[__BUFFER_CDEBDC57]) };
+        Self { grading: grading.into_binding(), source: source, smaller: smaller, linear_sampler: linear_sampler }
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::NamedGroup for LitResolveGroup<'_> {
+    const NAME: &'static str = "lit_resolve";
     fn table() -> &'static ::drift_runtime::Table { &TABLE }
 }
 
@@ -619,6 +816,87 @@ pub mod bin_lights {
     pub const MAIN: &str = "main";
     /// The workgroup size of `main`.
     pub const MAIN_WORKGROUP_SIZE: [u32; 3] = [16, 9, 1];
+}
+
+/// The shader `bloom`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static BLOOM: ::drift_runtime::Shader<BloomKey> = __EMBEDDED.shader("bloom");
+
+/// A value for each feature of the shader `bloom`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BloomKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl BloomKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&BLOOM, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        BLOOM.variant(self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for BloomKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for BloomKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &BLOOM }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for BloomKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&BLOOM, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for BloomKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "BloomKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for BloomKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { BLOOM.parse_key(text) }
+}
+
+/// The entry points and overrides of the shader `bloom`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod bloom {
+    /// The fragment entry point `gather`.
+    pub const GATHER: &str = "gather";
+    /// The fragment entry point `halve`.
+    pub const HALVE: &str = "halve";
+    /// The fragment entry point `threshold`.
+    pub const THRESHOLD: &str = "threshold";
+    /// The vertex entry point `vertex`.
+    pub const VERTEX: &str = "vertex";
 }
 
 /// The shader `clear_slot`.
@@ -1147,6 +1425,576 @@ pub mod mark_slots {
     pub const MAIN_WORKGROUP_SIZE: [u32; 3] = [64, 1, 1];
 }
 
+/// The shader `pbr`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static PBR: ::drift_runtime::Shader<PbrKey> = __EMBEDDED.shader("pbr");
+
+/// A value for each feature of the shader `pbr`.
+///
+/// Asking for a key that breaks one of these rules is an error:
+/// - `!ANIMATED || INSTANCED`
+/// - `!SKINNED || !INSTANCED`
+/// - `!MORPHED || !INSTANCED`
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PbrKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl PbrKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&PBR, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        PBR.variant(self)
+    }
+
+    /// Sets `INSTANCED`.
+    #[must_use]
+    pub const fn with_instanced(self, value: bool) -> Self { Self { bits: (self.bits & !0x1) | ((value as u128) << 0) } }
+
+    /// The value of `INSTANCED`.
+    pub const fn instanced(self) -> bool { self.bits & 0x1 != 0 }
+
+    /// Sets `ANIMATED`.
+    #[must_use]
+    pub const fn with_animated(self, value: bool) -> Self { Self { bits: (self.bits & !0x2) | ((value as u128) << 1) } }
+
+    /// The value of `ANIMATED`.
+    pub const fn animated(self) -> bool { self.bits & 0x2 != 0 }
+
+    /// Sets `SKINNED`.
+    #[must_use]
+    pub const fn with_skinned(self, value: bool) -> Self { Self { bits: (self.bits & !0x4) | ((value as u128) << 2) } }
+
+    /// The value of `SKINNED`.
+    pub const fn skinned(self) -> bool { self.bits & 0x4 != 0 }
+
+    /// Sets `MORPHED`.
+    #[must_use]
+    pub const fn with_morphed(self, value: bool) -> Self { Self { bits: (self.bits & !0x8) | ((value as u128) << 3) } }
+
+    /// The value of `MORPHED`.
+    pub const fn morphed(self) -> bool { self.bits & 0x8 != 0 }
+
+    /// Sets `CUTOUT`.
+    #[must_use]
+    pub const fn with_cutout(self, value: bool) -> Self { Self { bits: (self.bits & !0x10) | ((value as u128) << 4) } }
+
+    /// The value of `CUTOUT`.
+    pub const fn cutout(self) -> bool { self.bits & 0x10 != 0 }
+
+    /// Sets `MODEL`.
+    #[must_use]
+    pub const fn with_model(self, value: Model) -> Self { Self { bits: (self.bits & !0x60) | ((value as u128) << 5) } }
+
+    /// The value of `MODEL`.
+    pub const fn model(self) -> Model { Model::VALUES[match ((self.bits & 0x60) >> 5) as usize { index @ ..3 => index, _ => 0 }] }
+
+    /// Sets `SHADOWS`.
+    #[must_use]
+    pub const fn with_shadows(self, value: Shadows) -> Self { Self { bits: (self.bits & !0x180) | ((value as u128) << 7) } }
+
+    /// The value of `SHADOWS`.
+    pub const fn shadows(self) -> Shadows { Shadows::VALUES[match ((self.bits & 0x180) >> 7) as usize { index @ ..3 => index, _ => 0 }] }
+
+    /// Sets `CLUSTERED`.
+    #[must_use]
+    pub const fn with_clustered(self, value: bool) -> Self { Self { bits: (self.bits & !0x200) | ((value as u128) << 9) } }
+
+    /// The value of `CLUSTERED`.
+    pub const fn clustered(self) -> bool { self.bits & 0x200 != 0 }
+
+    /// Sets `LIGHT_VOLUME`.
+    #[must_use]
+    pub const fn with_light_volume(self, value: bool) -> Self { Self { bits: (self.bits & !0x400) | ((value as u128) << 10) } }
+
+    /// The value of `LIGHT_VOLUME`.
+    pub const fn light_volume(self) -> bool { self.bits & 0x400 != 0 }
+
+    /// Sets `WORLD_UVS`.
+    #[must_use]
+    pub const fn with_world_uvs(self, value: bool) -> Self { Self { bits: (self.bits & !0x800) | ((value as u128) << 11) } }
+
+    /// The value of `WORLD_UVS`.
+    pub const fn world_uvs(self) -> bool { self.bits & 0x800 != 0 }
+
+    /// Sets `AMBIENT_SH`.
+    #[must_use]
+    pub const fn with_ambient_sh(self, value: bool) -> Self { Self { bits: (self.bits & !0x1000) | ((value as u128) << 12) } }
+
+    /// The value of `AMBIENT_SH`.
+    pub const fn ambient_sh(self) -> bool { self.bits & 0x1000 != 0 }
+
+    /// Sets `AREA_LIGHTS`.
+    #[must_use]
+    pub const fn with_area_lights(self, value: bool) -> Self { Self { bits: (self.bits & !0x2000) | ((value as u128) << 13) } }
+
+    /// The value of `AREA_LIGHTS`.
+    pub const fn area_lights(self) -> bool { self.bits & 0x2000 != 0 }
+
+    /// Sets `DITHER_OPACITY`.
+    #[must_use]
+    pub const fn with_dither_opacity(self, value: bool) -> Self { Self { bits: (self.bits & !0x4000) | ((value as u128) << 14) } }
+
+    /// The value of `DITHER_OPACITY`.
+    pub const fn dither_opacity(self) -> bool { self.bits & 0x4000 != 0 }
+
+    /// Sets `TRANSMISSION`.
+    #[must_use]
+    pub const fn with_transmission(self, value: bool) -> Self { Self { bits: (self.bits & !0x8000) | ((value as u128) << 15) } }
+
+    /// The value of `TRANSMISSION`.
+    pub const fn transmission(self) -> bool { self.bits & 0x8000 != 0 }
+
+    /// Sets `ENVIRONMENT`.
+    #[must_use]
+    pub const fn with_environment(self, value: bool) -> Self { Self { bits: (self.bits & !0x10000) | ((value as u128) << 16) } }
+
+    /// The value of `ENVIRONMENT`.
+    pub const fn environment(self) -> bool { self.bits & 0x10000 != 0 }
+
+    /// Sets `ALPHA`.
+    #[must_use]
+    pub const fn with_alpha(self, value: bool) -> Self { Self { bits: (self.bits & !0x20000) | ((value as u128) << 17) } }
+
+    /// The value of `ALPHA`.
+    pub const fn alpha(self) -> bool { self.bits & 0x20000 != 0 }
+
+    /// Sets `LOCAL_LIGHTS`.
+    #[must_use]
+    pub const fn with_local_lights(self, value: bool) -> Self { Self { bits: (self.bits & !0x40000) | ((value as u128) << 18) } }
+
+    /// The value of `LOCAL_LIGHTS`.
+    pub const fn local_lights(self) -> bool { self.bits & 0x40000 != 0 }
+
+    /// Sets `VERTEX_DATA`.
+    #[must_use]
+    pub const fn with_vertex_data(self, value: bool) -> Self { Self { bits: (self.bits & !0x80000) | ((value as u128) << 19) } }
+
+    /// The value of `VERTEX_DATA`.
+    pub const fn vertex_data(self) -> bool { self.bits & 0x80000 != 0 }
+
+    /// Sets `UNLIT`.
+    #[must_use]
+    pub const fn with_unlit(self, value: bool) -> Self { Self { bits: (self.bits & !0x100000) | ((value as u128) << 20) } }
+
+    /// The value of `UNLIT`.
+    pub const fn unlit(self) -> bool { self.bits & 0x100000 != 0 }
+
+    /// Sets `MOVING_SUN`.
+    #[must_use]
+    pub const fn with_moving_sun(self, value: bool) -> Self { Self { bits: (self.bits & !0x200000) | ((value as u128) << 21) } }
+
+    /// The value of `MOVING_SUN`.
+    pub const fn moving_sun(self) -> bool { self.bits & 0x200000 != 0 }
+
+    /// Sets `LAYERED`.
+    #[must_use]
+    pub const fn with_layered(self, value: bool) -> Self { Self { bits: (self.bits & !0x400000) | ((value as u128) << 22) } }
+
+    /// The value of `LAYERED`.
+    pub const fn layered(self) -> bool { self.bits & 0x400000 != 0 }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for PbrKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for PbrKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &PBR }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for PbrKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&PBR, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for PbrKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "PbrKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for PbrKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { PBR.parse_key(text) }
+}
+
+/// The entry points and overrides of the shader `pbr`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod pbr {
+    /// The fragment entry point `fragment`.
+    pub const FRAGMENT: &str = "fragment";
+    /// The vertex entry point `vertex`.
+    pub const VERTEX: &str = "vertex";
+}
+
+/// The shader `pbr_depth`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static PBR_DEPTH: ::drift_runtime::Shader<PbrDepthKey> = __EMBEDDED.shader("pbr_depth");
+
+/// A value for each feature of the shader `pbr_depth`.
+///
+/// Asking for a key that breaks one of these rules is an error:
+/// - `!ANIMATED || INSTANCED`
+/// - `!SKINNED || !INSTANCED`
+/// - `!MORPHED || !INSTANCED`
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PbrDepthKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl PbrDepthKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&PBR_DEPTH, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        PBR_DEPTH.variant(self)
+    }
+
+    /// Sets `INSTANCED`.
+    #[must_use]
+    pub const fn with_instanced(self, value: bool) -> Self { Self { bits: (self.bits & !0x1) | ((value as u128) << 0) } }
+
+    /// The value of `INSTANCED`.
+    pub const fn instanced(self) -> bool { self.bits & 0x1 != 0 }
+
+    /// Sets `ANIMATED`.
+    #[must_use]
+    pub const fn with_animated(self, value: bool) -> Self { Self { bits: (self.bits & !0x2) | ((value as u128) << 1) } }
+
+    /// The value of `ANIMATED`.
+    pub const fn animated(self) -> bool { self.bits & 0x2 != 0 }
+
+    /// Sets `SKINNED`.
+    #[must_use]
+    pub const fn with_skinned(self, value: bool) -> Self { Self { bits: (self.bits & !0x4) | ((value as u128) << 2) } }
+
+    /// The value of `SKINNED`.
+    pub const fn skinned(self) -> bool { self.bits & 0x4 != 0 }
+
+    /// Sets `MORPHED`.
+    #[must_use]
+    pub const fn with_morphed(self, value: bool) -> Self { Self { bits: (self.bits & !0x8) | ((value as u128) << 3) } }
+
+    /// The value of `MORPHED`.
+    pub const fn morphed(self) -> bool { self.bits & 0x8 != 0 }
+
+    /// Sets `CUTOUT`.
+    #[must_use]
+    pub const fn with_cutout(self, value: bool) -> Self { Self { bits: (self.bits & !0x10) | ((value as u128) << 4) } }
+
+    /// The value of `CUTOUT`.
+    pub const fn cutout(self) -> bool { self.bits & 0x10 != 0 }
+
+    /// Sets `WORLD_UVS`.
+    #[must_use]
+    pub const fn with_world_uvs(self, value: bool) -> Self { Self { bits: (self.bits & !0x20) | ((value as u128) << 5) } }
+
+    /// The value of `WORLD_UVS`.
+    pub const fn world_uvs(self) -> bool { self.bits & 0x20 != 0 }
+
+    /// Sets `DITHER_OPACITY`.
+    #[must_use]
+    pub const fn with_dither_opacity(self, value: bool) -> Self { Self { bits: (self.bits & !0x40) | ((value as u128) << 6) } }
+
+    /// The value of `DITHER_OPACITY`.
+    pub const fn dither_opacity(self) -> bool { self.bits & 0x40 != 0 }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for PbrDepthKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for PbrDepthKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &PBR_DEPTH }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for PbrDepthKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&PBR_DEPTH, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for PbrDepthKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "PbrDepthKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for PbrDepthKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { PBR_DEPTH.parse_key(text) }
+}
+
+/// The entry points and overrides of the shader `pbr_depth`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod pbr_depth {
+    /// The fragment entry point `fragment`.
+    pub const FRAGMENT: &str = "fragment";
+    /// The vertex entry point `vertex`.
+    pub const VERTEX: &str = "vertex";
+}
+
+/// The shader `pbr_sky`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static PBR_SKY: ::drift_runtime::Shader<PbrSkyKey> = __EMBEDDED.shader("pbr_sky");
+
+/// A value for each feature of the shader `pbr_sky`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PbrSkyKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl PbrSkyKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&PBR_SKY, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        PBR_SKY.variant(self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for PbrSkyKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for PbrSkyKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &PBR_SKY }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for PbrSkyKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&PBR_SKY, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for PbrSkyKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "PbrSkyKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for PbrSkyKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { PBR_SKY.parse_key(text) }
+}
+
+/// The entry points and overrides of the shader `pbr_sky`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod pbr_sky {
+    /// The fragment entry point `fragment`.
+    pub const FRAGMENT: &str = "fragment";
+    /// The vertex entry point `vertex`.
+    pub const VERTEX: &str = "vertex";
+
+    /// The names that `with_override` takes.
+    pub mod overrides {
+        /// The override `far_depth`.
+        pub const FAR_DEPTH: &str = "far_depth";
+    }
+}
+
+/// The shader `prefilter`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static PREFILTER: ::drift_runtime::Shader<PrefilterKey> = __EMBEDDED.shader("prefilter");
+
+/// A value for each feature of the shader `prefilter`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PrefilterKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl PrefilterKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&PREFILTER, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        PREFILTER.variant(self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for PrefilterKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for PrefilterKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &PREFILTER }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for PrefilterKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&PREFILTER, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for PrefilterKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "PrefilterKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for PrefilterKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { PREFILTER.parse_key(text) }
+}
+
+/// The resources of group 0 of the shader `prefilter`. An `Option` is needed only by some layouts.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Debug)]
+pub struct PrefilterGroup0<'a> {
+    /// `@binding(0) picture: texture_2d_array<f32>`
+    pub picture: &'a ::drift_runtime::wgpu::TextureView,
+    /// `@binding(1) cube: texture_cube<f32>`
+    pub cube: &'a ::drift_runtime::wgpu::TextureView,
+    /// `@binding(2) linear_sampler: sampler`
+    pub linear_sampler: &'a ::drift_runtime::wgpu::Sampler,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl PrefilterGroup0<'_> {
+    /// The number in `@group`.
+    pub const INDEX: u32 = 0;
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Group for PrefilterGroup0<'_> {
+    fn index(&self) -> u32 { 0 }
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
+        let group = ::core::clone::Clone::clone(self);
+        resources.add(0, "picture", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.picture)));
+        resources.add(1, "cube", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.cube)));
+        resources.add(2, "linear_sampler", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Sampler(group.linear_sampler)));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> PrefilterGroup0<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn of<>(picture: &'a ::drift_runtime::wgpu::TextureView, cube: &'a ::drift_runtime::wgpu::TextureView, linear_sampler: &'a ::drift_runtime::wgpu::Sampler) -> Self {
+        Self { picture: picture, cube: cube, linear_sampler: linear_sampler }
+    }
+}
+
+/// The entry points and overrides of the shader `prefilter`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod prefilter {
+    /// The fragment entry point `blur`.
+    pub const BLUR: &str = "blur";
+    /// The fragment entry point `from_capture`.
+    pub const FROM_CAPTURE: &str = "from_capture";
+    /// The fragment entry point `from_panorama`.
+    pub const FROM_PANORAMA: &str = "from_panorama";
+    /// The fragment entry point `halve`.
+    pub const HALVE: &str = "halve";
+    /// The fragment entry point `project`.
+    pub const PROJECT: &str = "project";
+    /// The vertex entry point `vertex`.
+    pub const VERTEX: &str = "vertex";
+}
+
 /// The shader `request_pages`.
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
@@ -1292,6 +2140,81 @@ pub mod request_pages {
     pub const MAIN_WORKGROUP_SIZE: [u32; 3] = [8, 8, 1];
 }
 
+/// The shader `resolve`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static RESOLVE: ::drift_runtime::Shader<ResolveKey> = __EMBEDDED.shader("resolve");
+
+/// A value for each feature of the shader `resolve`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ResolveKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ResolveKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&RESOLVE, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        RESOLVE.variant(self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for ResolveKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for ResolveKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &RESOLVE }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for ResolveKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&RESOLVE, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for ResolveKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "ResolveKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for ResolveKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { RESOLVE.parse_key(text) }
+}
+
+/// The entry points and overrides of the shader `resolve`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod resolve {
+    /// The vertex and fragment entry point `main`.
+    pub const MAIN: &str = "main";
+}
+
 /// The shader `sky`.
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
@@ -1378,6 +2301,24 @@ impl ::core::convert::From<DepthKey> for LitKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<DepthKey> for PbrKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: DepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<DepthKey> for PbrDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: DepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<LitKey> for DepthKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
@@ -1385,10 +2326,82 @@ impl ::core::convert::From<LitKey> for DepthKey {
     fn from(key: LitKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
 }
 
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<LitKey> for PbrKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: LitKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_model(key.model()).with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_world_uvs(key.world_uvs()).with_ambient_sh(key.ambient_sh()).with_area_lights(key.area_lights()).with_dither_opacity(key.dither_opacity()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<LitKey> for PbrDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: LitKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrKey> for DepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrKey> for LitKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_model(key.model()).with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_world_uvs(key.world_uvs()).with_ambient_sh(key.ambient_sh()).with_area_lights(key.area_lights()).with_dither_opacity(key.dither_opacity()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrKey> for PbrDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrDepthKey> for DepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrDepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrDepthKey> for LitKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrDepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrDepthKey> for PbrKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrDepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
 #[doc(hidden)]
 #[rustfmt::skip]
 #[allow(dead_code, non_camel_case_types, unreachable_pub, unused_imports, clippy::all, clippy::pedantic, clippy::nursery)]
-pub const __RECORDS: &[u64] = &[0x277976a6a739cfc6, 0x5d6e3dcf63ab9ea7, 0x11cfc6f542e551cc, 0xd2acfbb544c79d8d, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x3a391b5811eaac15, 0x62b76858b14a6a39, 0xe96a1f6dddd4a5e5, 0x53278ac6e3045a16, 0xe3956109fe16eaa9, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0x92406238301af11c, 0x866ea03accd4e663, 0x3df7005d730eaea1, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x07c7cc638b124c11, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xe108e1a9fa25126d, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0xbac88abdfbcb0f77, 0x50e88477dc5442bb, 0x9b95fa736c0bd7cd, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695, 0x1f90f62f16c2ed6f];
+pub const __RECORDS: &[u64] = &[0x277976a6a739cfc6, 0x5d6e3dcf63ab9ea7, 0x11cfc6f542e551cc, 0xd2acfbb544c79d8d, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x3a391b5811eaac15, 0x4fc1443ed22c5ed2, 0x62b76858b14a6a39, 0xe96a1f6dddd4a5e5, 0x1d3f88fe7093f5bf, 0x53278ac6e3045a16, 0xe3956109fe16eaa9, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0x92406238301af11c, 0x866ea03accd4e663, 0x3df7005d730eaea1, 0x8bce7d1aad64bf48, 0xae4e9d35713bcbd6, 0x7365af1e33e442b4, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x07c7cc638b124c11, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xe108e1a9fa25126d, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0xbac88abdfbcb0f77, 0x795f012b2dc9b583, 0xf4670ad8e2882ae2, 0x6d04992e0fb75e9b, 0x28c4814853ba5c6c, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695, 0x1f90f62f16c2ed6f];
 
 // If this path cannot be reached, give the record's public path to `Build`.
 #[rustfmt::skip]
@@ -1432,6 +2445,15 @@ const _: () = {
     ::core::assert!(
         <crate::records::Froxel as ::drift_runtime::types::Record>::FINGERPRINT == 0x3a391b5811eaac15,
         "`crate::records::Froxel` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
+        <crate::records::Grading as ::drift_runtime::types::Record>::FINGERPRINT == 0x4fc1443ed22c5ed2,
+        "`crate::records::Grading` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
     );
 };
 
@@ -1486,6 +2508,24 @@ const _: () = {
     ::core::assert!(
         <crate::records::Panels as ::drift_runtime::types::Record>::FINGERPRINT == 0x3df7005d730eaea1,
         "`crate::records::Panels` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
+        <crate::records::PbrMaterial as ::drift_runtime::types::Record>::FINGERPRINT == 0x8bce7d1aad64bf48,
+        "`crate::records::PbrMaterial` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
+        <crate::records::PbrView as ::drift_runtime::types::Record>::FINGERPRINT == 0xae4e9d35713bcbd6,
+        "`crate::records::PbrView` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
     );
 };
 
@@ -1556,7 +2596,16 @@ const _: () = {
 #[rustfmt::skip]
 const _: () = {
     ::core::assert!(
-        <crate::records::View as ::drift_runtime::types::Record>::FINGERPRINT == 0x9b95fa736c0bd7cd,
+        <crate::records::VertexPart as ::drift_runtime::types::Record>::FINGERPRINT == 0x6d04992e0fb75e9b,
+        "`crate::records::VertexPart` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
+        <crate::records::View as ::drift_runtime::types::Record>::FINGERPRINT == 0x28c4814853ba5c6c,
         "`crate::records::View` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
     );
 };
@@ -1603,6 +2652,11 @@ pub mod layouts {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("Froxel", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("lights", 4, &wgsl::array(&wgsl::plain("u32", 4), 4, ::core::option::Option::Some(76)))]), 308)
             };
+            /// `Grading`, of 192 bytes: `tints`, `threshold`, `ramp`, `intensity`, `exposure`, `tone_map`, `reserved`.
+            pub const Grading: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("Grading", &[wgsl::member("tints", 0, &wgsl::array(&wgsl::plain("vec3<f32>", 12), 16, ::core::option::Option::Some(6))), wgsl::member("threshold", 96, &wgsl::plain("f32", 4)), wgsl::member("ramp", 100, &wgsl::plain("f32", 4)), wgsl::member("intensity", 104, &wgsl::plain("f32", 4)), wgsl::member("exposure", 108, &wgsl::plain("f32", 4)), wgsl::member("tone_map", 112, &wgsl::plain("u32", 4)), wgsl::member("reserved", 128, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(4)))]), 192)
+            };
             /// `Harmonics`, of 144 bytes: `coefficients`.
             pub const Harmonics: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
@@ -1612,6 +2666,11 @@ pub mod layouts {
             pub const Joints: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("Joints", &[wgsl::member("matrices", 0, &wgsl::array(&wgsl::plain("mat4x3<f32>", 64), 64, ::core::option::Option::Some(256)))]), 16384)
+            };
+            /// `Lamp`, of 64 bytes: `point`, `direction`, `cone_scale`, `cone_offset`, `first_tile`, `tile_count`.
+            pub const Lamp: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("Lamp", &[wgsl::member("point", 0, &wgsl::sized(&wgsl::members("PointLight", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("color", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("falloff", 28, &wgsl::plain("u32", 4))]), 32)), wgsl::member("direction", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("cone_scale", 44, &wgsl::plain("f32", 4)), wgsl::member("cone_offset", 48, &wgsl::plain("f32", 4)), wgsl::member("first_tile", 52, &wgsl::plain("u32", 4)), wgsl::member("tile_count", 56, &wgsl::plain("u32", 4))]), 64)
             };
             /// `Layer`, of 32 bytes: `color`, `repeat`, `roughness`, `metallic`, `normal_scale`.
             pub const Layer: ::drift_runtime::types::layout::Type = {
@@ -1638,6 +2697,21 @@ pub mod layouts {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("Panels", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("panels", 16, &wgsl::array(&wgsl::sized(&wgsl::members("Panel", &[wgsl::member("center", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("right", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("door_depth", 28, &wgsl::plain("f32", 4)), wgsl::member("up", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("door_slope", 44, &wgsl::plain("f32", 4)), wgsl::member("radiance", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("two_sided", 60, &wgsl::plain("u32", 4)), wgsl::member("half_size", 64, &wgsl::plain("vec2<f32>", 8))]), 80), 80, ::core::option::Option::Some(32)))]), 2576)
             };
+            /// `PbrMaterial`, of 320 bytes: `albedo`, `normal`, `orm`, `occlusion`, `emissive`, `reflectivity`, `has_reflectivity`, `has_own_occlusion`, `alpha`, `is_added`, `is_covering`, `is_one_sided`, `reserved`.
+            pub const PbrMaterial: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reserved", 192, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 320)
+            };
+            /// `PbrView`, of 7600 bytes: `turn`, `reflectivity`, `environment_intensity`, `shows_environment`, `sky_blur`, `lamp_count`, `is_binned`, `panel_tiles`, `lamps`, `tiles`, `reserved`.
+            pub const PbrView: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("PbrView", &[wgsl::member("turn", 0, &wgsl::plain("vec2<f32>", 8)), wgsl::member("reflectivity", 8, &wgsl::plain("vec2<f32>", 8)), wgsl::member("environment_intensity", 16, &wgsl::plain("f32", 4)), wgsl::member("shows_environment", 20, &wgsl::plain("u32", 4)), wgsl::member("sky_blur", 24, &wgsl::plain("f32", 4)), wgsl::member("lamp_count", 28, &wgsl::plain("u32", 4)), wgsl::member("is_binned", 32, &wgsl::plain("u32", 4)), wgsl::member("panel_tiles", 48, &wgsl::array(&wgsl::plain("vec4<u32>", 16), 16, ::core::option::Option::Some(8))), wgsl::member("lamps", 176, &wgsl::array(&wgsl::sized(&wgsl::members("Lamp", &[wgsl::member("point", 0, &wgsl::sized(&wgsl::members("PointLight", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("color", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("falloff", 28, &wgsl::plain("u32", 4))]), 32)), wgsl::member("direction", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("cone_scale", 44, &wgsl::plain("f32", 4)), wgsl::member("cone_offset", 48, &wgsl::plain("f32", 4)), wgsl::member("first_tile", 52, &wgsl::plain("u32", 4)), wgsl::member("tile_count", 56, &wgsl::plain("u32", 4))]), 64), 64, ::core::option::Option::Some(64))), wgsl::member("tiles", 4272, &wgsl::array(&wgsl::sized(&wgsl::members("Tile", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("corner", 64, &wgsl::plain("vec2<f32>", 8)), wgsl::member("size", 72, &wgsl::plain("f32", 4)), wgsl::member("texel", 76, &wgsl::plain("f32", 4)), wgsl::member("spread", 80, &wgsl::plain("f32", 4)), wgsl::member("layer", 84, &wgsl::plain("u32", 4))]), 96), 96, ::core::option::Option::Some(32))), wgsl::member("reserved", 7344, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(16)))]), 7600)
+            };
+            /// `Placement`, of 32 bytes: `axes`, `offset`, `is_second_uv`.
+            pub const Placement: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)
+            };
             /// `PointLight`, of 32 bytes: `position`, `range`, `color`, `falloff`.
             pub const PointLight: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
@@ -1662,6 +2736,11 @@ pub mod layouts {
             pub const Style: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("Style", &[wgsl::member("color", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("lightmap_region", 16, &wgsl::plain("vec4<f32>", 16)), wgsl::member("clock", 32, &wgsl::plain("vec2<f32>", 8)), wgsl::member("complement", 40, &wgsl::plain("u32", 4))]), 48)
+            };
+            /// `Tile`, of 96 bytes: `clip_from_world`, `corner`, `size`, `texel`, `spread`, `layer`.
+            pub const Tile: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("Tile", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("corner", 64, &wgsl::plain("vec2<f32>", 8)), wgsl::member("size", 72, &wgsl::plain("f32", 4)), wgsl::member("texel", 76, &wgsl::plain("f32", 4)), wgsl::member("spread", 80, &wgsl::plain("f32", 4)), wgsl::member("layer", 84, &wgsl::plain("u32", 4))]), 96)
             };
             /// `View`, of 576 bytes: `clip_from_world`, `ray_from_clip`, `toward_eye`, `eye`, `time`, `to_sun`, `exposure`, `sun_color`, `tone_map`, `sky`, `still_shadow`, `moving_shadow`, `clusters`, `volume`, `shadow_bias`.
             pub const View: ::drift_runtime::types::layout::Type = {

@@ -2,7 +2,7 @@
 
 use crate::check;
 use crate::error::Error;
-use crate::records::{MAX_AREA_LIGHTS, Panel, Panels};
+use crate::records::{MAX_AREA_LIGHTS, Panel, Panels, PointLight};
 use drift_types::glam::{Quat, Vec2, Vec3};
 use std::f32::consts::FRAC_PI_2;
 
@@ -25,7 +25,7 @@ pub struct AreaLight {
     /// The metres from its centre at which it has faded to nothing. `None` gives
     /// [`Self::default_range`].
     pub range: Option<f32>,
-    /// Flaps on its four edges.
+    /// Flaps on the four edges of its front.
     pub barn_doors: Option<BarnDoors>,
 }
 
@@ -103,11 +103,56 @@ impl AreaLight {
     }
 }
 
-pub(crate) fn panels(lights: &[AreaLight]) -> Result<Panels, Error> {
-    check::within("frame.area_lights.len()", lights.len(), 0..=MAX_AREA_LIGHTS)?;
-    let mut panels = Panels { count: lights.len() as u32, ..Panels::default() };
-    for (at, light) in lights.iter().enumerate() {
-        panels.panels[at] = light.panel(format_args!("frame.area_lights[{at}]"))?;
+impl Panel {
+    /// A light with its place and its range, which are all that binning reads.
+    pub(crate) fn sphere(&self) -> PointLight {
+        PointLight { position: self.center, range: self.range, ..PointLight::default() }
     }
-    Ok(panels)
+
+    /// How it is stored among point lights, for `stored_panel` in `drift_lit::pbr::lights`.
+    pub(crate) fn rows(&self) -> [PointLight; 3] {
+        [
+            (self.center, self.range, self.radiance),
+            (self.right, self.door_depth, self.up),
+            (self.half_size.extend(self.two_sided.into()), self.door_slope, Vec3::ZERO),
+        ]
+        .map(|(position, range, color)| PointLight {
+            position,
+            range,
+            color,
+            ..self.sphere()
+        })
+    }
+}
+
+/// A frame's area lights, each with its index there. Those that the uniform holds come first.
+pub(crate) struct SortedPanels(Vec<(usize, Panel)>);
+
+impl SortedPanels {
+    pub fn new(lights: &[AreaLight], eye: Vec3) -> Result<Self, Error> {
+        let panels = lights.iter().enumerate();
+        let panels = panels
+            .map(|(at, light)| Ok((at, light.panel(format_args!("frame.area_lights[{at}]"))?)));
+        let mut panels = panels.collect::<Result<Vec<_>, Error>>()?;
+        if panels.len() > MAX_AREA_LIGHTS {
+            let gap = |(_, panel): &(usize, Panel)| panel.sphere().gap_to(eye);
+            panels.select_nth_unstable_by(MAX_AREA_LIGHTS, |a, b| gap(a).total_cmp(&gap(b)));
+        }
+        Ok(Self(panels))
+    }
+
+    /// The 32 that reach nearest to the eye.
+    pub fn nearest(&self) -> &[(usize, Panel)] {
+        &self.0[..self.0.len().min(MAX_AREA_LIGHTS)]
+    }
+
+    pub fn others(&self) -> impl Iterator<Item = &Panel> {
+        self.0.iter().skip(MAX_AREA_LIGHTS).map(|(_, panel)| panel)
+    }
+
+    pub fn uniform(&self) -> Panels {
+        let nearest = self.nearest();
+        let panel = |at| nearest.get(at).map_or_else(Panel::default, |&(_, panel)| panel);
+        Panels { count: nearest.len() as u32, panels: std::array::from_fn(panel) }
+    }
 }

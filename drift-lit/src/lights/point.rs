@@ -6,15 +6,16 @@ use crate::records::{ClusteredLights, Falloff, MAX_PLAIN_LIGHTS, PointLight, Poi
 use drift_types::glam::Vec3;
 
 pub(crate) fn check_all(what: &str, lights: &[PointLight]) -> Result<(), Error> {
-    for (at, light) in lights.iter().enumerate() {
-        check::finite(format_args!("{what}[{at}].position"), light.position.to_array())?;
-        check::positive(format_args!("{what}[{at}].range"), light.range)?;
-        check::color(format_args!("{what}[{at}].color"), light.color)?;
-    }
-    Ok(())
+    lights.iter().enumerate().try_for_each(|(at, light)| light.check(format_args!("{what}[{at}]")))
 }
 
 impl PointLight {
+    pub(crate) fn check(&self, what: std::fmt::Arguments<'_>) -> Result<(), Error> {
+        check::finite(format_args!("{what}.position"), self.position.to_array())?;
+        check::positive(format_args!("{what}.range"), self.range)?;
+        check::color(format_args!("{what}.color"), self.color)
+    }
+
     /// What a white, matt surface at `position` reflects when it faces the light.
     pub fn color_at(&self, position: Vec3) -> Vec3 {
         let metres = self.position.distance(position);

@@ -7,12 +7,14 @@
 
 mod lights;
 mod object;
+mod pbr;
 mod vertex;
 mod view;
 mod virtual_shadows;
 
 pub use lights::*;
 pub use object::*;
+pub use pbr::*;
 pub use vertex::*;
 pub use view::*;
 pub use virtual_shadows::*;

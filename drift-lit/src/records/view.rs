@@ -13,6 +13,8 @@ pub enum ToneMap {
     Filmic,
     /// No curve, for a floating-point target that is tone mapped later.
     Linear,
+    /// Khronos's PBR Neutral curve, which keeps the hue of an albedo.
+    Neutral,
 }
 
 /// The light from all around. Colours are linear.

@@ -1,21 +1,30 @@
 //! A camera's lights and shadows on the device.
 
 mod clusters;
+mod resources;
+mod tiles;
 
+pub use tiles::ShadowTile;
+
+use crate::check;
 use crate::context::Context;
 use crate::error::Error;
 use crate::frame::Frame;
-use crate::lights::area;
+use crate::lighting::Lighting;
+use crate::lights::area::SortedPanels;
 use crate::lights::volume::LightVolume;
-use crate::records::{self, ClusteredLights, Panels, PointLight, ShadowLayer};
-use crate::shaders::{LIT, LitKey, LitViewGroup, Shadows};
+use crate::records::{
+    self, ClusteredLights, MAX_AREA_LIGHTS, Panel, PointLight, ShadowLayer, ShadowView, Tile,
+};
+use crate::shaders::{LIT, LitKey, LitViewGroup, PbrKey, Shadows};
 use crate::shadow::{ShadowMap, SunShadows};
 use crate::virtual_shadows::VirtualShadows;
 use clusters::Clusters;
 use drift_runtime::RenderEncoder;
 use drift_runtime::wgpu;
-use drift_types::GpuType;
-use drift_types::glam::Vec3;
+use resources::{Groups, Resources};
+use std::sync::Arc;
+use tiles::ShadowTiles;
 
 /// A camera, with the lights and the shadow map that it sees.
 ///
@@ -26,55 +35,37 @@ use drift_types::glam::Vec3;
 pub struct View {
     context: Context,
     resources: Resources,
-    group: wgpu::BindGroup,
+    groups: Groups,
+    /// Whether a resource has been replaced since `groups` were made.
+    needs_groups: bool,
+    /// Made when a light first asks for one.
+    tiles: Option<ShadowTiles>,
     record: records::View,
     key: LitKey,
+    pbr_key: PbrKey,
     is_still_layer_stale: bool,
-}
-
-/// What the bind group holds.
-#[derive(Debug)]
-struct Resources {
-    uniform: wgpu::Buffer,
-    point_lights: wgpu::Buffer,
-    panels: wgpu::Buffer,
-    shadow_map: ShadowMap,
-    /// `None` if the device has no room for them.
-    clusters: Option<Clusters>,
-    volume: Option<LightVolume>,
-    virtual_shadows: Option<VirtualShadows>,
+    /// Lets a cache tell one view from another, and know when one is gone.
+    pub(crate) identity: Arc<()>,
 }
 
 impl View {
     /// A view whose shadow map has `shadow_size` texels to a side: at least 16, and commonly 2,048.
+    /// A shadow tile has a quarter of that.
     pub fn new(context: &Context, shadow_size: u32) -> Result<Self, Error> {
-        let gpu = &context.gpu;
-        let shadow_map = ShadowMap::new(context, shadow_size)?;
+        let resources = Resources::new(context, shadow_size)?;
         let record = Frame::default().record(shadow_size)?;
-        let uniform = gpu.uniform("view", &record)?;
-        let no_lights = ClusteredLights::new(&[], std::iter::empty());
-        let resources = Resources {
-            point_lights: gpu.uniform("point lights", &no_lights.nearest(Vec3::ZERO))?,
-            panels: gpu.uniform("area lights", &Panels::default())?,
-            clusters: context
-                .room
-                .clustered()
-                .then(|| Clusters::new(context, &uniform, &no_lights))
-                .transpose()?,
-            volume: None,
-            virtual_shadows: None,
-            shadow_map,
-            uniform,
-        };
-        let group = resources.bind_group(context)?;
-        let key = LitKey::new();
+        context.gpu.write(&resources.uniform, &record);
         Ok(Self {
             context: context.clone(),
+            groups: resources.groups(context)?,
+            needs_groups: false,
             resources,
-            group,
+            tiles: None,
             record,
-            key,
+            key: LitKey::new(),
+            pbr_key: PbrKey::new(),
             is_still_layer_stale: true,
+            identity: Arc::default(),
         })
     }
 
@@ -84,57 +75,131 @@ impl View {
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame<'_>,
     ) -> Result<(), Error> {
-        let (context, resources) = (&self.context, &mut self.resources);
-        let record = frame.record(resources.shadow_map.texture.width())?;
-        let panels = area::panels(frame.area_lights)?;
+        check::within("frame.area_lights.len()", frame.area_lights.len(), 0..=MAX_AREA_LIGHTS)?;
+        self.update_with(encoder, frame, &Lighting::default())
+    }
+
+    /// As [`Self::update`], with what only the `pbr` shaders read, and any number of area lights.
+    pub fn update_with(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame<'_>,
+        lighting: &Lighting<'_>,
+    ) -> Result<(), Error> {
+        let (context, map_size) = (self.context.clone(), self.resources.shadow_map.texture.width());
+        let mut record = frame.record(map_size)?;
+        let panels = SortedPanels::new(frame.area_lights, record.eye)?;
+        let mut pbr = lighting.record(frame.area_lights.len())?;
         let key = context.compiler().fit(&LIT, wanted_key(frame))?;
+        let mut pbr_key = PbrKey::from(key)
+            .with_moving_sun(key.moving_sun())
+            .with_environment(lighting.environment.is_some())
+            .with_local_lights(pbr.lamp_count > 0);
 
         let baked = frame.light_volume.iter().flat_map(|volume| volume.lights.iter().copied());
         let is_exact = |light: &PointLight| {
             !key.light_volume() || light.gap_to(record.eye) < record.volume.fade_end
         };
-        let lights = ClusteredLights::new(frame.point_lights, baked.filter(is_exact));
-
-        let cells = |volume: Option<&LightVolume>| volume.map(|volume| volume.cells.clone());
-        let mut needs_group = cells(frame.light_volume) != cells(resources.volume.as_ref());
-        if let Some(clusters) = resources.clusters.as_mut().filter(|_| key.clustered()) {
-            if clusters.lights.size() < lights.byte_len() as u64 {
-                *clusters = Clusters::new(context, &resources.uniform, &lights)?;
-                needs_group = true;
-            }
-            context.gpu.write(&clusters.lights, &lights);
+        let mut lights = ClusteredLights::new(frame.point_lights, baked.filter(is_exact));
+        let plain_lights = lights.nearest(record.eye);
+        if key.clustered() {
+            lights.lights.extend(panels.others().flat_map(Panel::rows));
+            let lamps = lighting.local_lights.iter().map(|light| light.point);
+            let spheres =
+                ClusteredLights::new(&[], lamps.chain(panels.others().map(Panel::sphere)));
+            pbr.is_binned = spheres.count > 0;
+            self.bin(encoder, &lights, &spheres)?;
         }
+
+        let mut tiles = match context.room.shadows() {
+            Shadows::Off => Vec::new(),
+            _ => tiles::share_out(&mut pbr, (lighting, &panels), record.eye, map_size),
+        };
+        self.place_tiles(&mut tiles, frame)?;
+        pbr.tiles[..tiles.len()].copy_from_slice(&tiles);
+        if !tiles.is_empty() && key.shadows() == Shadows::Off {
+            // Tiles are in the sun's map, which only `SHADOWS` binds.
+            pbr_key = pbr_key.with_shadows(Shadows::Map);
+            record.still_shadow = ShadowView::of_nothing();
+        }
+        self.update_virtual_shadows(frame, key, &record)?;
+        self.update_groups(frame, lighting)?;
+
+        let resources = &mut self.resources;
+        let views = [record.still_shadow, record.moving_shadow];
+        resources.shadow_map.aim(&context, views, record.time)?;
+        context.gpu.write(&resources.uniform, &record);
+        context.gpu.write(&resources.pbr_uniform, &pbr);
+        context.gpu.write(&resources.point_lights, &plain_lights);
+        context.gpu.write(&resources.panels, &panels.uniform());
+        self.is_still_layer_stale |= record.still_shadow != self.record.still_shadow;
+        (self.record, self.key, self.pbr_key) = (record, key, pbr_key);
+        Ok(())
+    }
+
+    fn bin(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        lights: &ClusteredLights,
+        spheres: &ClusteredLights,
+    ) -> Result<(), Error> {
+        let Some(clusters) = &mut self.resources.clusters else { return Ok(()) };
+        if !clusters.has_room(lights, spheres) {
+            *clusters = Clusters::new(&self.context, &self.resources.uniform, lights, spheres)?;
+            self.needs_groups = true;
+        }
+        clusters.bin(&self.context, encoder, lights, spheres)
+    }
+
+    /// Gives each tile its place in the shadow map, which gains layers if it must.
+    fn place_tiles(&mut self, tiles: &mut [Tile], frame: &Frame<'_>) -> Result<(), Error> {
+        if self.tiles.is_none() && !tiles.is_empty() {
+            self.tiles = Some(ShadowTiles::new(&self.context)?);
+        }
+        let Some(slots) = &mut self.tiles else { return Ok(()) };
+        slots.place(&self.context, tiles, frame.movers, frame.time)?;
+        let map = &mut self.resources.shadow_map;
+        let layers = tiles.iter().map(|tile| tile.layer + 1).max().unwrap_or(0);
+        if layers > map.texture.depth_or_array_layers() {
+            let larger = ShadowMap::new(&self.context, map.texture.width(), layers);
+            *map = larger.inspect_err(|_| slots.clear())?;
+            slots.mark_stale();
+            (self.needs_groups, self.is_still_layer_stale) = (true, true);
+        }
+        Ok(())
+    }
+
+    fn update_virtual_shadows(
+        &mut self,
+        frame: &Frame<'_>,
+        key: LitKey,
+        record: &records::View,
+    ) -> Result<(), Error> {
+        let map = &mut self.resources.virtual_shadows;
         match frame.sun.shadows {
             SunShadows::Virtual { settings, .. } if key.shadows() == Shadows::Virtual => {
-                if !resources.virtual_shadows.as_ref().is_some_and(|map| map.suits(&settings)) {
-                    resources.virtual_shadows =
-                        Some(VirtualShadows::new(context, settings, &record)?);
-                    needs_group = true;
+                if !map.as_ref().is_some_and(|map| map.suits(&settings)) {
+                    *map = Some(VirtualShadows::new(&self.context, settings, record)?);
+                    self.needs_groups = true;
                 }
-                resources
-                    .virtual_shadows
-                    .iter_mut()
-                    .try_for_each(|map| map.update(settings, frame, &record))?;
+                map.iter_mut().try_for_each(|map| map.update(settings, frame, record))?;
             }
-            _ => needs_group |= resources.virtual_shadows.take().is_some(),
+            _ => self.needs_groups |= map.take().is_some(),
         }
-        if needs_group {
+        Ok(())
+    }
+
+    fn update_groups(&mut self, frame: &Frame<'_>, lighting: &Lighting<'_>) -> Result<(), Error> {
+        let resources = &mut self.resources;
+        let cells = |volume: Option<&LightVolume>| volume.map(|volume| volume.cells.clone());
+        self.needs_groups |= cells(frame.light_volume) != cells(resources.volume.as_ref())
+            || lighting.environment != resources.environment.as_ref();
+        if self.needs_groups {
             resources.volume = frame.light_volume.cloned();
-            self.group = resources.bind_group(context)?;
+            resources.environment = lighting.environment.cloned();
+            self.groups = resources.groups(&self.context)?;
+            self.needs_groups = false;
         }
-        if let Some(clusters) = resources.clusters.as_ref().filter(|_| key.clustered()) {
-            clusters.bin(encoder)?;
-        }
-        resources.shadow_map.aim(
-            context,
-            [record.still_shadow, record.moving_shadow],
-            record.time,
-        )?;
-        context.gpu.write(&resources.uniform, &record);
-        context.gpu.write(&resources.point_lights, &lights.nearest(record.eye));
-        context.gpu.write(&resources.panels, &panels);
-        self.is_still_layer_stale |= record.still_shadow != self.record.still_shadow;
-        (self.record, self.key) = (record, key);
         Ok(())
     }
 
@@ -142,6 +207,31 @@ impl View {
     /// to [`Object::key`](crate::Object::key).
     pub fn key(&self) -> LitKey {
         self.key
+    }
+
+    /// As [`Self::key`], for [`Object::pbr_key`](crate::Object::pbr_key). It has `SHADOWS` for tiles
+    /// too, so ask [`Self::key`] whether the sun's layers are to be drawn.
+    pub fn pbr_key(&self) -> PbrKey {
+        self.pbr_key
+    }
+
+    /// Draws the shadow tiles that are stale: those that are new, whose light has moved, or that see
+    /// one of the frame's `movers`. The others keep what they hold.
+    ///
+    /// `draw_casters` is called for each, in a pass like a [`Self::shadow_pass`], and returns whether
+    /// it drew them all. If not, the tile stays stale.
+    pub fn draw_shadow_tiles(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        draw_casters: impl FnMut(&mut wgpu::RenderPass<'_>, &ShadowTile) -> Result<bool, Error>,
+    ) -> Result<(), Error> {
+        let map = &self.resources.shadow_map;
+        self.tiles.as_mut().map_or(Ok(()), |tiles| tiles.draw(encoder, map, draw_casters))
+    }
+
+    /// Makes every shadow tile stale, for casters that have changed and are not among the `movers`.
+    pub fn mark_shadow_tiles_stale(&mut self) {
+        self.tiles.iter_mut().for_each(ShadowTiles::mark_stale);
     }
 
     /// Whether the still layer's light matrix has changed since its last
@@ -170,7 +260,16 @@ impl View {
     /// Sets its group, for the `lit` and `sky` shaders. An update may replace the group, when the
     /// light volume changes or the lights outgrow their buffer.
     pub fn bind<'e>(&self, encoder: &mut impl RenderEncoder<'e>) {
-        encoder.set_bind_group(LitViewGroup::INDEX, Some(&self.group), &[]);
+        encoder.set_bind_group(LitViewGroup::INDEX, Some(&self.groups.lit), &[]);
+    }
+
+    /// As [`Self::bind`], for the `pbr` shaders.
+    pub fn bind_pbr<'e>(&self, encoder: &mut impl RenderEncoder<'e>) {
+        encoder.set_bind_group(LitViewGroup::INDEX, Some(self.pbr_group()), &[]);
+    }
+
+    pub(crate) fn pbr_group(&self) -> &wgpu::BindGroup {
+        &self.groups.pbr
     }
 
     /// The [`Froxel`](records::Froxel)s, to copy from for a debug overlay. `None` if the device has
@@ -193,37 +292,5 @@ fn wanted_key(frame: &Frame<'_>) -> LitKey {
         SunShadows::Map { moving, .. } => {
             key.with_shadows(Shadows::Map).with_moving_sun(moving.is_some())
         }
-    }
-}
-
-impl Resources {
-    fn bind_group(&self, context: &Context) -> Result<wgpu::BindGroup, Error> {
-        let (neutral, clusters, volume) =
-            (&context.neutral, self.clusters.as_ref(), self.volume.as_ref());
-        let pages = self.virtual_shadows.as_ref();
-        Ok(context.compiler().bind_group(&LitViewGroup {
-            view: self.uniform.as_entire_buffer_binding(),
-            point_lights: self.point_lights.as_entire_buffer_binding(),
-            panels: self.panels.as_entire_buffer_binding(),
-            shadow_map: Some(&self.shadow_map.view),
-            shadow_sampler: Some(&self.shadow_map.sampler),
-            clustered_lights: clusters.map(|clusters| clusters.lights.as_entire_buffer_binding()),
-            froxels: clusters.map(|clusters| clusters.froxels.as_entire_buffer_binding()),
-            volume_cells: Some(volume.map_or(&neutral.no_cells, |volume| &volume.cells)),
-            volume_colors: Some(volume.map_or(&neutral.no_bricks, |volume| &volume.colors)),
-            volume_directions: Some(volume.map_or(&neutral.no_bricks, |volume| &volume.directions)),
-            volume_sampler: Some(&neutral.clamp_sampler),
-            virtual_rows: Some(
-                pages
-                    .map_or(&neutral.no_virtual_map, |pages| &pages.rows)
-                    .as_entire_buffer_binding(),
-            ),
-            page_table: Some(
-                pages
-                    .map_or(&neutral.no_virtual_map, |pages| &pages.table)
-                    .as_entire_buffer_binding(),
-            ),
-            page_pool: Some(pages.map_or(&neutral.zeroes, |pages| &pages.pool)),
-        })?)
     }
 }

@@ -39,7 +39,7 @@ fn add_texels(sum: Texels, more: Texels, weight: f32) -> Texels {
     );
 }
 
-fn read_layer(index: u32, unrepeated: MapPoint) -> Texels {
+virtual fn read_layer(index: u32, unrepeated: MapPoint) -> Texels {
     let layer = material.layers[index];
     let at = repeated(unrepeated, layer.repeat);
     var emissive = vec3f(0.0);
@@ -106,7 +106,7 @@ fn read_material(site: Site, tangent: vec4f) -> Texels {
     return sum;
 }
 
-fn base_alpha(at: MapPoint) -> f32 {
+virtual fn base_alpha(at: MapPoint) -> f32 {
     return read_map(albedo_map, map_sampler, 0u, repeated(at, material.layers[0].repeat)).a;
 }
 

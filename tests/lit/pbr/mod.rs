@@ -1,0 +1,13 @@
+//! The `pbr` shaders, and the frame about them.
+
+mod alpha;
+mod bad_data;
+mod environment;
+mod frame;
+mod lights;
+mod maps;
+mod static_draws;
+mod studio;
+mod surface;
+mod variants;
+mod vertex_data;
