@@ -24,7 +24,7 @@ pub(crate) fn limit(limits: &wgpu::Limits, limit: Limit) -> u64 {
     drift_types::read_limit!(limits, limit)
 }
 
-/// Submits some commands. wgpu 31 gives no index if it refuses them.
+/// Submits some commands. wgpu 31 gives no index if it refuses them, nor in a browser.
 pub(crate) fn submit(
     queue: &wgpu::Queue,
     commands: wgpu::CommandBuffer,

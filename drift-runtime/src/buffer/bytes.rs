@@ -7,6 +7,9 @@ use wgpu::{BufferUsages, COPY_BUFFER_ALIGNMENT as WORD};
 /// Hands over some bytes in pieces, each with its offset.
 pub(crate) type Pieces<'a> = &'a dyn Fn(&mut dyn FnMut(usize, &[u8]));
 
+/// Work that the queue has taken, with its index where there is one to wait for.
+pub(crate) struct Submitted(pub Option<wgpu::SubmissionIndex>);
+
 /// A buffer's device and name.
 #[derive(Clone, Debug)]
 pub(crate) struct Owner {
@@ -126,15 +129,17 @@ impl Owner {
         });
     }
 
-    /// Submits the commands that `record` encodes.
+    /// Submits the commands that `record` encodes, unless wgpu refuses them.
     pub fn submit(
         &self,
         queue: &wgpu::Queue,
         record: impl FnOnce(&mut wgpu::CommandEncoder),
-    ) -> Option<wgpu::SubmissionIndex> {
+    ) -> Option<Submitted> {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some(&self.label) };
         let mut encoder = self.device.create_command_encoder(&descriptor);
         record(&mut encoder);
-        crate::version::submit(queue, encoder.finish())
+        let index = crate::version::submit(queue, encoder.finish());
+        (index.is_some() || self.backend == wgpu::Backend::BrowserWebGpu)
+            .then_some(Submitted(index))
     }
 }

@@ -111,7 +111,7 @@ impl Transfer {
             });
             let mapping = mapping.clone();
             staging.map_async(wgpu::MapMode::Read, .., move |done| mapping.finish(done.is_ok()));
-            (staging, submission)
+            (staging, submission.and_then(|submitted| submitted.0))
         });
         Self {
             owner: owner.clone(),

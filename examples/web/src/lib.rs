@@ -1,5 +1,6 @@
 //! The gallery in a browser, through WebGPU. `scripts/web --serve` builds and serves it.
 
+pub mod compute;
 #[path = "../../gallery/scene/mod.rs"]
 mod scene;
 
