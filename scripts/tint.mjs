@@ -1,5 +1,5 @@
-// Compiles each {name, wgsl, refusal} line of stdin with Tint, on Dawn's null backend. Tint must
-// accept a text with no refusal, and find one that has a refusal not uniform. Run scripts/tint.
+// Compiles each {name, wgsl, refusal, cause} line of stdin with Tint, on Dawn's null backend. Tint must
+// accept a text with no refusal, and refuse the others, for the cause if one is given. Run scripts/tint.
 import { createInterface } from 'node:readline';
 import { create } from 'webgpu';
 
@@ -26,9 +26,9 @@ if (!(await faultOf(NOT_UNIFORM))?.includes('uniform control flow')) {
 }
 let [texts, refused, differing] = [0, 0, 0];
 for await (const line of createInterface({ input: process.stdin })) {
-  const { name, wgsl, refusal } = JSON.parse(line);
+  const { name, wgsl, refusal, cause = '' } = JSON.parse(line);
   const fault = await faultOf(wgsl);
-  const agrees = refusal ? /uniform control flow|to be uniform/.test(fault ?? '') : !fault;
+  const agrees = refusal ? fault && new RegExp(cause).test(fault) : !fault;
   texts += 1;
   refused += fault ? 1 : 0;
   if (!agrees && ++differing <= MOST_REPORTS) {

@@ -1,6 +1,8 @@
 //! The compiler and the command, from files to what an adapter computes.
 
 mod adopt;
+mod browser_cases;
+mod browsers;
 mod cache;
 mod cases;
 mod command;

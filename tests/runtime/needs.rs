@@ -12,7 +12,8 @@ const FORMATS: &str = "r8unorm r8snorm r8uint r8sint r16uint r16sint r16float rg
     rg16unorm rg16snorm rgba16unorm rgba16snorm";
 
 /// What a browser may offer, of the features that these shaders can need.
-const WEB_FEATURES: Features = Features::BGRA8UNORM_STORAGE.union(Features::CLIP_DISTANCES);
+const WEB_FEATURES: Features =
+    Features::BGRA8UNORM_STORAGE.union(Features::SUBGROUP).union(Features::CLIP_DISTANCES);
 
 /// Why drift refuses the pipeline of `main`, or of `vs` and `fs`. It must never be wgpu that does.
 #[track_caller]

@@ -65,6 +65,9 @@ pub(super) fn classify(
     }
     let mut removed = Vec::new();
     let kind = match (item.kind, tree.text(head)) {
+        (NodeKind::Directive, "enable") => {
+            return Ok((DeclarationKind::Directive, without_subgroups(tree)));
+        }
         (NodeKind::Directive, _) => DeclarationKind::Directive,
         (NodeKind::Assertion, _) => DeclarationKind::Assertion,
         (NodeKind::Constant, _) => DeclarationKind::Constant,
@@ -119,6 +122,22 @@ fn stage_attributes(tree: &Tree, function: &Node) -> Vec<Range<usize>> {
         });
     }
     found
+}
+
+/// naga has subgroups with no `enable`, and refuses that one, so texts leave it to the runtime to add
+/// in a browser. This takes it out of a list of others. Alone it stays, and is dropped with its line.
+fn without_subgroups(mut tree: Tree) -> Tree {
+    while let Some(at) = (1..tree.tokens.len()).find(|&at| tree.text(at) == "subgroups") {
+        let gone = match [tree.text(at - 1), tree.text(at + 1), tree.text(at + 2)] {
+            [",", ..] => at - 1..at + 1,
+            [_, ",", ";"] => at + 1..at + 2,
+            [_, ",", _] => at..at + 2,
+            _ => break,
+        };
+        tree.tokens.drain(gone);
+        tree = syntax::parse(tree.tokens);
+    }
+    tree
 }
 
 /// Gives a struct's last member a comma, so that its line is the same whatever follows it.

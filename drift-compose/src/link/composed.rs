@@ -19,6 +19,7 @@ pub struct Directives {
 
 impl Directives {
     pub(super) fn new(mut lines: Vec<Arc<Declaration>>) -> Self {
+        lines.retain(|line| line.text.trim_end() != "enable subgroups;");
         lines.sort_by(|a, b| Self::order(&a.text).cmp(&Self::order(&b.text)));
         lines.dedup_by_key(|line| line.digest);
         Self { digest: digest(&Vec::from_iter(lines.iter().map(|line| line.digest))), lines }

@@ -36,10 +36,18 @@ impl<V: Clone> Ledger<V> {
     }
 }
 
+/// What naga finds in a declaration that it passes.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Passed {
+    pub reflection: Arc<Reflection>,
+    /// Whether its IR breaks a rule that only browsers have.
+    pub offends_browsers: bool,
+}
+
 /// The steps of a build that are worth remembering.
 pub(crate) struct Ledgers {
-    /// What naga finds in a declaration that passes.
-    pub checks: Ledger<Arc<Reflection>>,
+    /// The declarations that naga passes.
+    pub checks: Ledger<Passed>,
     /// The capabilities that a declaration needs by itself.
     pub capabilities: Ledger<u64>,
     /// The entry points that a target's back ends translate.
@@ -51,7 +59,7 @@ pub(crate) struct Ledgers {
 /// Ledgers as a cache holds them.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct StoredLedgers {
-    checks: Vec<(Digest, Arc<Reflection>)>,
+    checks: Vec<(Digest, Passed)>,
     capabilities: Vec<(Digest, u64)>,
     translations: Vec<(Digest, ())>,
     uniform: Vec<(Digest, ())>,

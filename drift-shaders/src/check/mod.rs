@@ -3,11 +3,11 @@
 //! [`Verdicts`] has naga check each distinct declaration once. [`ShaderChecks`] then holds a whole
 //! shader to its stages, its targets and its manifest.
 
+mod browsers;
 mod capabilities;
 mod ledger;
 mod lints;
 mod module;
-mod operators;
 mod overrides;
 mod probe;
 mod reflect;
@@ -20,6 +20,8 @@ mod translate;
 mod uniformity;
 mod validate;
 mod verdicts;
+mod ways;
+mod webgpu;
 mod wording;
 
 pub(crate) use ledger::{Ledgers, StoredLedgers};

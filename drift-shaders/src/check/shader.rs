@@ -1,6 +1,7 @@
 //! What the checks of a whole shader are given.
 
 use super::ledger::Ledgers;
+use super::verdicts::Verdicts;
 use crate::base::Progress;
 use crate::input::Project;
 use crate::input::manifest::ShaderSpec;
@@ -28,6 +29,7 @@ pub(crate) struct ShaderChecks<'a> {
     pub table: &'a Table,
     /// The table's entry points, each with a place that declares it.
     pub entry_points: &'a IndexMap<EntryPoint, Span>,
+    pub verdicts: &'a Verdicts,
     pub ledgers: &'a Ledgers,
     pub progress: &'a Progress,
     pub report: &'a mut Report,

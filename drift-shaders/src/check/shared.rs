@@ -5,13 +5,13 @@
 //! fails are its declarations checked apart, to find every fault and to say whose it is.
 
 use super::capabilities::{self, CapabilityFinder};
-use super::ledger::Ledgers;
+use super::ledger::{Ledgers, Passed};
 use super::module::CheckModule;
-use super::reflect::{Reflections, reflect};
+use super::reflect::reflect;
+use super::webgpu;
 use crate::base::Progress;
 use drift_compose::base::{Digest, Fault, FaultKind, LinkedId, Memo, digest};
 use drift_compose::link::{Directives, LinkedDecl, reach};
-use drift_compose::reflect::Reflection;
 use drift_compose::syntax::first_grammar_fault;
 use naga::valid::Capabilities;
 use rayon::prelude::*;
@@ -29,7 +29,7 @@ const SMALLEST_BATCH_BYTES: usize = 16 << 10;
 #[derive(Default)]
 pub(super) struct Verdict {
     /// Of the declarations that pass, by [`LinkedDecl::content`].
-    pub reflections: FxHashMap<Digest, Arc<Reflection>>,
+    pub passed: FxHashMap<Digest, Passed>,
     /// Of the declarations that are themselves at fault, by id.
     pub faults: FxHashMap<LinkedId, Fault>,
     pub has_bad_directives: bool,
@@ -37,7 +37,7 @@ pub(super) struct Verdict {
 
 impl Verdict {
     pub fn passes(&self, decl: &LinkedDecl) -> bool {
-        decl.is_sound && self.reflections.contains_key(&decl.content)
+        decl.is_sound && self.passed.contains_key(&decl.content)
     }
 }
 
@@ -97,7 +97,7 @@ impl Checker<'_> {
     fn recall(&self, decls: &Decls<'_>, verdict: &mut Verdict) {
         for decl in decls.iter().filter(|decl| decl.is_sound) {
             let known = self.ledgers.checks.get(self.key(decl.content));
-            verdict.reflections.extend(known.map(|reflection| (decl.content, reflection)));
+            verdict.passed.extend(known.map(|passed| (decl.content, passed)));
         }
     }
 
@@ -122,7 +122,7 @@ impl Checker<'_> {
             tops(decls).into_par_iter().map(|top| (top, self.batch(&[top]))).collect();
         for (top, outcome) in outcomes {
             match outcome {
-                Ok(reflections) => verdict.reflections.extend(reflections),
+                Ok(passed) => verdict.passed.extend(passed),
                 Err(fault) => drop(verdict.faults.insert(top.id, fault)),
             }
         }
@@ -158,11 +158,11 @@ impl Checker<'_> {
         }
         batches.retain(|batch| !batch.is_empty());
         let passed = self.progress.map("checking", &batches, |batch| self.batch(batch));
-        verdict.reflections.extend(passed.into_iter().flatten().flatten());
+        verdict.passed.extend(passed.into_iter().flatten().flatten());
     }
 
-    /// The reflections of `tops` and of all that they reach, or the first fault.
-    fn batch(&self, tops: &[&Arc<LinkedDecl>]) -> Result<Reflections, Fault> {
+    /// What is found in `tops` and in all that they reach, or the first fault.
+    fn batch(&self, tops: &[&Arc<LinkedDecl>]) -> Result<Vec<(Digest, Passed)>, Fault> {
         let source = CheckModule::whole(self.directives, tops.iter().copied());
         let parsed = source.parse(Capabilities::all())?;
         let (info, is_plain) = match parsed.accepts(self.enabled) {
@@ -172,11 +172,14 @@ impl Checker<'_> {
         let Self { directives, enabled, ledgers, .. } = *self;
         let finder = CapabilityFinder { directives, enabled, ledgers, known: Memo::default() };
         let requires = |entry: &Arc<LinkedDecl>| if is_plain { enabled } else { finder.of(entry) };
-        let reflections = reflect(&parsed, &info, requires)?;
-        for (content, reflection) in &reflections {
-            ledgers.checks.put(self.key(*content), reflection.clone());
-        }
-        Ok(reflections)
+        let offenders = webgpu::lowered_faults(&parsed, &info).into_iter();
+        let offenders = FxHashSet::from_iter(offenders.map(|(decl, _)| decl.content));
+        let passed = reflect(&parsed, &info, requires)?.into_iter().map(|(content, reflection)| {
+            let passed = Passed { reflection, offends_browsers: offenders.contains(&content) };
+            ledgers.checks.put(self.key(content), passed.clone());
+            (content, passed)
+        });
+        Ok(passed.collect())
     }
 
     /// Checks each declaration with empty functions in place of those that it calls, so that no fault

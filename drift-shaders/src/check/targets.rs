@@ -1,6 +1,6 @@
 //! Holds each variant to the limits and capabilities of the devices that it must run on.
 
-use super::operators::check_operators;
+use super::browsers::check_for_browsers;
 use super::shader::{PackedShader, ShaderChecks};
 use super::translate::translate;
 use super::uniformity::check_uniformity;
@@ -26,6 +26,7 @@ const WEBGPU_FLAGS: &[&str] = &[
     "MULTISAMPLED_SHADING",
     "PRIMITIVE_INDEX",
     "SHADER_F16",
+    "SUBGROUP",
     "VERTEX_STORAGE",
 ];
 
@@ -158,7 +159,7 @@ impl ShaderChecks<'_> {
                     |lack: &Lack| matches!(lack, Lack::Flag(..)) && !reported.contains_key(lack);
                 let run = programs.iter().zip(&lacks).filter(|(_, l)| !l.keys().any(is_excused));
                 let run = run.map(|((composed, _), _)| *composed);
-                check_operators(packed.index, run.clone(), self.report);
+                check_for_browsers((packed.index, run.clone()), self.verdicts, self.report);
                 check_uniformity((packed.index, run), (self.ledgers, self.progress), self.report);
             }
         }

@@ -122,7 +122,13 @@ impl Verdicts {
 
     /// What naga found in a declaration of a text that [passes](Self::passes).
     pub fn reflection(&self, text: &ComposedShader, decl: &LinkedDecl) -> &Reflection {
-        &self.shared[&text.emitted.directives.digest].reflections[&decl.content]
+        &self.shared[&text.emitted.directives.digest].passed[&decl.content].reflection
+    }
+
+    /// Whether the IR of such a declaration breaks a rule that only browsers have.
+    pub(super) fn offends_browsers(&self, text: &ComposedShader, decl: &LinkedDecl) -> bool {
+        let passed = self.shared[&text.emitted.directives.digest].passed.get(&decl.content);
+        passed.is_some_and(|passed| passed.offends_browsers)
     }
 }
 

@@ -50,11 +50,12 @@ impl<'a> Packer<'a> {
 
     /// The checks of a shader whose lists are in the table.
     pub(super) fn checks(&mut self) -> ShaderChecks<'_> {
-        let Self { project, table, pools, ledgers, progress, report, .. } = self;
+        let Self { project, table, pools, verdicts, ledgers, progress, report, .. } = self;
         ShaderChecks {
             project,
             table,
             entry_points: &pools.entry_points,
+            verdicts,
             ledgers,
             progress,
             report,

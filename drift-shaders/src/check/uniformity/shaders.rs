@@ -2,11 +2,11 @@
 
 use super::builtins::{Filters, Severity};
 use super::module_scope::{Storage, Type, spread_of_parameter, storage_of};
-use super::statements::Ways;
 use super::summary::{Cause, Failure, Input, Source, Summary};
 use super::walk::{Operand, Outer, Place, Root, Walk};
 use crate::base::Progress;
 use crate::check::ledger::Ledgers;
+use crate::check::ways::Ways;
 use crate::variants::{Composed, Report};
 use drift_compose::base::{DeclarationId, Digest, LinkedId, Memo, digest};
 use drift_compose::front::DeclarationKind;

@@ -2,41 +2,8 @@
 
 use super::graph::Point;
 use super::walk::{Operand, Place, Root, Walk};
+use crate::check::ways::{Ways, body};
 use drift_compose::syntax::{Node, NodeKind, expression};
-use std::ops::BitOr;
-
-/// The ways in which a statement can end: the specification's "behaviors".
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Ways(u8);
-
-impl Ways {
-    const NONE: Self = Self(0);
-    pub const NEXT: Self = Self(1);
-    const BREAK: Self = Self(2);
-    const CONTINUE: Self = Self(4);
-    const RETURN: Self = Self(8);
-
-    pub fn has(self, any: Self) -> bool {
-        self.0 & any.0 != 0
-    }
-
-    fn without(self, others: Self) -> Self {
-        Self(self.0 & !others.0)
-    }
-
-    /// As seen from outside the loop or switch that a `break` leaves.
-    fn after_breaks(self) -> Self {
-        if self.has(Self::BREAK) { self.without(Self::BREAK) | Self::NEXT } else { self }
-    }
-}
-
-impl BitOr for Ways {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
 
 /// How a statement ends, and the control flow after it.
 #[derive(Clone, Copy)]
@@ -49,10 +16,6 @@ impl End {
     fn next(flow: Point) -> Self {
         Self { ways: Ways::NEXT, flow }
     }
-}
-
-fn body(node: &Node) -> &[Node] {
-    node.child(NodeKind::Braces).map_or(&[], |braces| &braces.children)
 }
 
 impl Walk<'_> {

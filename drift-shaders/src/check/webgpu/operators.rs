@@ -1,32 +1,9 @@
-//! Finds operators that WGSL wants parentheses between. Browsers refuse them, and naga does not.
+//! Finds operators that WGSL wants parentheses between.
 
-use crate::variants::{Composed, Report};
 use drift_compose::base::Fault;
 use drift_compose::syntax::{Node, NodeKind, Tree, expression};
-use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
 
-/// Reports them in `programs`, which belong to the job at `job`.
-pub(super) fn check_operators<'a>(
-    job: usize,
-    programs: impl Iterator<Item = &'a Composed>,
-    report: &mut Report,
-) {
-    let (mut is_clean, mut faulty) = (FxHashMap::default(), IndexMap::<_, (_, Vec<_>)>::new());
-    for composed in programs {
-        for decl in composed.texts.iter().flat_map(|text| &text.decls) {
-            let (id, tree) = (decl.declaration.id, &decl.declaration.tree);
-            if !*is_clean.entry(id).or_insert_with(|| faults(tree).is_empty()) {
-                faulty.entry(id).or_insert((tree, Vec::new())).1.push(composed.index);
-            }
-        }
-    }
-    for (tree, users) in faulty.values() {
-        faults(tree).iter().for_each(|fault| report.errors.add(fault, job, users.iter().copied()));
-    }
-}
-
-fn faults(tree: &Tree) -> Vec<Fault> {
+pub(super) fn faults(tree: &Tree) -> Vec<Fault> {
     let operator = |node: &Node| {
         let left = node.children.first().filter(|_| node.kind == NodeKind::Binary)?;
         tree.tokens.get(left.range.end)
