@@ -5,7 +5,11 @@
 //! each folder is a package. With none, a tree is generated and adopted.
 
 mod generate;
+#[path = "../support/memory.rs"]
+mod memory;
 mod peer;
+#[path = "../support/wesl.rs"]
+mod wesl;
 
 use drift_compose::demand::TableComposer;
 use drift_compose::front::Choice;
@@ -132,13 +136,9 @@ fn print_peaks(table: &Path, name: &str) {
     for (count, key) in (1..=10_000).zip(allowed_keys(shader)) {
         black_box(wgsl(&composer, shader, key));
         if count % 1_000 == 0
-            && let Ok(status) = std::fs::read_to_string("/proc/self/status")
-            && let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))
+            && let Some(peak) = memory::peak_megabytes()
         {
-            println!(
-                "{}",
-                peak.trim_end_matches("kB").trim().parse::<f64>().unwrap() * 1024.0 / 1e6
-            );
+            println!("{peak}");
         }
     }
 }

@@ -1,29 +1,13 @@
 //! Runs `benches/wesl-peer` on some keys, with no validation.
 
 use drift_types::table::{Constant, Key, Shader, Table, Values};
-use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 /// The mean time in which the `wesl` crate composes one of `keys`.
 pub fn milliseconds(dir: &Path, table: &Table, shader: &Shader, keys: &[Key]) -> f64 {
     let demand = shader.on_demand.as_ref().expect("the shader is on demand");
     let root = &table.sources.modules[demand.roots[0].module as usize].shown_path;
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let mut peer = Command::new(env!("CARGO"))
-        .args(["run", "--release", "--locked", "--ignore-rust-version", "--manifest-path"])
-        .arg(workspace.join("benches/wesl-peer/Cargo.toml"))
-        .arg("--target-dir")
-        .arg(workspace.join("target/wesl-peer"))
-        .arg("--")
-        .arg(dir)
-        .args([&root.trim_end_matches(".wesl").replace('/', "::"), "--compose-only"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut input = peer.stdin.take().unwrap();
-    for &key in keys {
+    let variants = keys.iter().map(|&key| {
         let constants = demand.constants.iter().filter_map(|(name, value)| match value {
             Constant::Bool(true) => Some(name.clone()),
             Constant::Number(number) => Some(format!("{name}={number}")),
@@ -37,9 +21,8 @@ pub fn milliseconds(dir: &Path, table: &Table, shader: &Shader, keys: &[Key]) ->
                 Values::Numbers(_) => Some(format!("{name}={label}")),
             }
         });
-        writeln!(input, "{}", Vec::from_iter(constants.chain(features)).join(" ")).unwrap();
-    }
-    drop(input);
-    let seconds = String::from_utf8(peer.wait_with_output().unwrap().stdout).unwrap();
-    seconds.trim().parse::<f64>().expect("the peer composes every key") * 1e3 / keys.len() as f64
+        constants.chain(features).collect()
+    });
+    let module = root.trim_end_matches(".wesl").replace('/', "::");
+    crate::wesl::seconds(dir, &[&module, "--compose-only"], variants) * 1e3 / keys.len() as f64
 }

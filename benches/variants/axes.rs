@@ -2,8 +2,12 @@
 
 use crate::measure::{median, seconds};
 use drift_shaders::Build;
+use serde_json::{Value, json};
 use std::path::Path;
+use std::process::Command;
 
+/// Makes this program [`build`] a tree.
+pub const BUILD_FLAG: &str = "--build-once";
 const OUT: &str = "@group(0) @binding(0) var<storage, read_write> out: array<u32>;\n";
 const MANIFEST: &str = "[shaders.main]\nsource = 'main.wgsl'\n";
 
@@ -11,39 +15,58 @@ const MANIFEST: &str = "[shaders.main]\nsource = 'main.wgsl'\n";
 type Tree = Vec<(String, String)>;
 
 /// One way in which an input can grow.
-pub struct Axis {
-    pub name: &'static str,
+struct Axis {
+    name: &'static str,
     size: usize,
     tree: fn(usize) -> Tree,
     /// How many errors a tree of some size has.
     errors: fn(usize) -> usize,
 }
 
-pub const AXES: [Axis; 4] = [
+const AXES: [Axis; 4] = [
     Axis { name: "declarations", size: 2_000, tree: declarations, errors: |_| 0 },
     Axis { name: "values", size: 40, tree: named_values, errors: |_| 0 },
     Axis { name: "unknown_names", size: 200, tree: unknown_names, errors: |size| size },
     Axis { name: "modules", size: 200, tree: modules, errors: |_| 0 },
 ];
 
+/// `figures`, with one more for each axis.
+pub fn add_to(mut figures: Value, scratch: &Path) -> Value {
+    for axis in AXES {
+        let tenfold = (axis.tenfold(scratch) * 100.0).round() / 100.0;
+        figures[format!("tenfold_{}", axis.name)] = tenfold.into();
+    }
+    figures
+}
+
+/// Builds a tree once, and prints the seconds that took and how many errors it has.
+pub fn build(dir: &Path) {
+    let mut shown = String::new();
+    let took =
+        seconds(|| shown.extend(Build::new().manifest(dir).compile().err().map(|e| e.to_string())));
+    println!("{}", json!([took, shown.matches("error: ").count()]));
+}
+
 impl Axis {
     /// The time of a cold build at ten times the size, over that at the size.
-    pub fn tenfold(&self, scratch: &Path) -> f64 {
+    ///
+    /// Each build has a process of its own, as a user's does, and its clock starts inside it. In one
+    /// process, the allocator keeps a small build's memory for the next and gives a large one's back, so
+    /// only the large would pay for fresh pages.
+    fn tenfold(&self, scratch: &Path) -> f64 {
         let [small, large] = [self.size, self.size * 10].map(|size| {
             let dir = scratch.join(format!("{}-{size}", self.name));
             std::fs::create_dir(&dir).unwrap();
             for (path, text) in (self.tree)(size) {
                 std::fs::write(dir.join(path), text).unwrap();
             }
-            let build = || {
-                let shown =
-                    Build::new().manifest(&dir).compile().err().map(|error| error.to_string());
-                assert_eq!(
-                    shown.unwrap_or_default().matches("error: ").count(),
-                    (self.errors)(size)
-                );
-            };
-            median(|_| seconds(build))
+            median(|_| {
+                let mut child = Command::new(std::env::current_exe().unwrap());
+                let output = child.arg(BUILD_FLAG).arg(&dir).output().unwrap();
+                let (took, errors): (f64, usize) = serde_json::from_slice(&output.stdout).unwrap();
+                assert_eq!(errors, (self.errors)(size));
+                took
+            })
         });
         eprintln!("{}: {small:.4} s, and {large:.4} s at ten times the size", self.name);
         large / small

@@ -6,7 +6,11 @@
 mod axes;
 mod generate;
 mod measure;
+#[path = "../support/memory.rs"]
+mod memory;
 mod peer;
+#[path = "../support/wesl.rs"]
+mod wesl;
 mod wesl_peer;
 
 use drift_shaders::{Build, Output, tool};
@@ -28,10 +32,17 @@ fn main() {
         compile(&Build::new().manifest(dir));
         return println!(
             "{}",
-            own_peak_megabytes().map_or("null".into(), |megabytes| megabytes.to_string())
+            memory::peak_megabytes().map_or("null".into(), |megabytes| megabytes.to_string())
         );
     }
     let scratch = tempfile::tempdir().unwrap();
+    match &arguments[..] {
+        [flag, dir] if flag == axes::BUILD_FLAG => return axes::build(Path::new(dir)),
+        [flag] if flag == "--axes" => {
+            return println!("{}", axes::add_to(json!({}), scratch.path()));
+        }
+        _ => {}
+    }
     let dir = scratch.path().join("tree");
     match arguments.first() {
         Some(source) => copy(Path::new(source), &dir),
@@ -67,7 +78,7 @@ fn main() {
     let tenfold_mb = peak_megabytes(&dir);
 
     let round = |figure: f64| format!("{figure:.3e}").parse::<f64>().unwrap();
-    let mut figures = json!({
+    let figures = json!({
         "variants": variants,
         "threads": threads,
         "cold_vs_peer": round(peer_s / cold_s),
@@ -85,10 +96,7 @@ fn main() {
         "edit_s": round(edit_s),
         "unchanged_s": round(unchanged_s),
     });
-    for axis in axes::AXES {
-        figures[format!("tenfold_{}", axis.name)] = round(axis.tenfold(scratch.path())).into();
-    }
-    println!("{figures}");
+    println!("{}", axes::add_to(figures, scratch.path()));
 }
 
 fn compile(build: &Build) -> Output {
@@ -214,10 +222,4 @@ fn peak_megabytes(dir: &Path) -> Option<f64> {
         .arg(dir)
         .output();
     String::from_utf8(child.unwrap().stdout).unwrap().trim().parse().ok()
-}
-
-fn own_peak_megabytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(line.trim().strip_suffix(" kB")?.parse::<f64>().ok()? * 1024.0 / 1e6)
 }
