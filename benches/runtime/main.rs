@@ -3,6 +3,7 @@
 //! Drivers cache what they compile, on disk and in memory. So each trial is a process of its own,
 //! with the disk caches turned off, which prints its figures as JSON.
 
+mod native_gl;
 mod scale;
 #[path = "../../examples/gallery/scene/mod.rs"]
 mod scene;
@@ -32,6 +33,8 @@ fn main() -> Result<()> {
         ["warm", workers] => trials::warm(workers.parse()?)?,
         ["draw"] => trials::draw()?,
         ["scale"] => scale::measure()?,
+        ["play-gl", devices] => native_gl::play(devices == "2")?,
+        ["gl"] | ["gl", "--bench"] => compare_on_gl()?,
         _ => compare()?,
     };
     println!("{figures}");
@@ -39,14 +42,44 @@ fn main() -> Result<()> {
 }
 
 fn trial(arguments: &[&str]) -> Result<Value> {
+    trial_under(&COLD, arguments)
+}
+
+fn trial_under(environment: &[(&str, &str)], arguments: &[&str]) -> Result<Value> {
     let mut command = Command::new(std::env::current_exe()?);
-    let output = command.args(arguments).envs(COLD).stderr(Stdio::inherit()).output()?;
+    let output = command
+        .args(arguments)
+        .envs(environment.iter().copied())
+        .stderr(Stdio::inherit())
+        .output()?;
     if !output.status.success() {
         return Err(format!("the trial {arguments:?} failed: {}", output.status).into());
     }
     let figures = serde_json::from_slice(&output.stdout)?;
     eprintln!("{}: {figures}", arguments[..arguments.len().min(2)].join(" "));
     Ok(figures)
+}
+
+/// A second device works through the driver's disk cache, so here that is on, and starts empty.
+fn compare_on_gl() -> Result<Value> {
+    let play = |devices| {
+        let folder = tempfile::tempdir()?;
+        let path = &*folder.path().to_string_lossy();
+        let cache = [
+            ("MESA_SHADER_CACHE_DISABLE", "false"),
+            ("MESA_SHADER_CACHE_DIR", path),
+            ("__GL_SHADER_DISK_CACHE", "1"),
+            ("__GL_SHADER_DISK_CACHE_PATH", path),
+        ];
+        trial_under(&cache, &["play-gl", devices])
+    };
+    let (alone, helped) = (play("1")?, play("2")?);
+    let worst = [&helped, &alone].map(|trial| trial["worst_frame_ms"].as_f64());
+    Ok(json!({
+        "adapter": alone["adapter"],
+        "worst_frame_vs_one_device": worst[0].zip(worst[1]).map(|(a, b)| round(a / b)),
+        "worst_frame_ms": {"two_devices": worst[0], "one_device": worst[1]},
+    }))
 }
 
 fn compare() -> Result<Value> {

@@ -1,18 +1,19 @@
-//! The gallery at night, and eight guests whose variants it does not have.
+//! The gallery at night, and eight guests whose variants it does not have. The benchmark in
+//! a browser plays it too.
 
 use crate::Result;
 use crate::scene::land::COURT;
 use crate::scene::shapes::Shape;
 use crate::scene::{Renderer, Scene, Shot};
-use crate::support::{Gpu, gpu};
 use drift_lit::shaders::LitKey;
 use drift_lit::{
     Context, Harmonics, Layer, Mapping, Material, MaterialDescriptor, Object, Shading, Style,
 };
 use drift_runtime::{Compiler, Policy};
 use drift_types::glam::{Vec3, vec3};
-use std::time::{Duration, Instant};
 
+/// The frame in which the guests appear.
+pub const ARRIVAL: usize = 5;
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
 pub struct Stage {
@@ -22,23 +23,12 @@ pub struct Stage {
     target: wgpu::TextureView,
 }
 
-/// How a frame went.
-pub struct Frame {
-    /// From its start until the GPU has finished it.
-    pub time: Duration,
-    /// The part of that after it was submitted.
-    pub gpu_time: Duration,
-    pub skipped: usize,
-}
-
 impl Stage {
-    pub fn new(compiler: &Compiler) -> Result<Self> {
-        let Gpu { adapter, device, queue } = gpu();
-        let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+    pub fn new(compiler: &Compiler, queue: &wgpu::Queue, is_software: bool) -> Result<Self> {
         // Small enough for an ordinary frame to keep 60 Hz on a GPU that was not made for drawing.
         let (width, height) = if is_software { (256, 144) } else { (960, 540) };
         let target = crate::scene::target(
-            device,
+            compiler.device(),
             "picture",
             [width, height],
             FORMAT,
@@ -62,7 +52,8 @@ impl Stage {
         self.scene.still.append(&mut self.guests);
     }
 
-    pub fn frame(&mut self, index: usize, policy: Policy) -> Result<Frame> {
+    /// Submits a frame, and returns how many objects it left out.
+    pub fn draw(&mut self, index: usize, policy: Policy) -> Result<usize> {
         let (eye, time) = (COURT + vec3(0.0, 3.0, 14.0), index as f32 / 60.0);
         let shot = Shot {
             eye,
@@ -72,19 +63,21 @@ impl Stage {
             policy,
             ..Shot::default()
         };
-        let start = Instant::now();
-        let skipped = self.renderer.draw(&mut self.scene, &shot, &self.target)?;
-        let submitted = Instant::now();
-        gpu().device.poll(wgpu::PollType::wait_indefinitely())?;
-        Ok(Frame { time: start.elapsed(), gpu_time: submitted.elapsed(), skipped })
+        Ok(self.renderer.draw(&mut self.scene, &shot, &self.target)?)
     }
 
-    pub fn pixels(&self) -> Vec<u8> {
-        let (Gpu { device, queue, .. }, texture) = (gpu(), self.target.texture());
+    /// Copies the picture to a new buffer, which also has the usage `also`.
+    pub fn picture(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        also: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        let texture = self.target.texture();
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("pixels"),
             size: u64::from(texture.width() * texture.height() * 4),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::COPY_SRC,
+            usage: wgpu::BufferUsages::COPY_DST | also,
             mapped_at_creation: false,
         });
         let layout = wgpu::TexelCopyBufferLayout {
@@ -95,7 +88,7 @@ impl Stage {
         let copy = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         encoder.copy_texture_to_buffer(texture.as_image_copy(), copy, texture.size());
         queue.submit([encoder.finish()]);
-        gpu().read_buffer(&buffer)
+        buffer
     }
 }
 

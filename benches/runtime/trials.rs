@@ -1,6 +1,6 @@
 //! Each measurement.
 
-use crate::stage::{FORMAT, Stage};
+use crate::stage::{ARRIVAL, FORMAT, Stage};
 use crate::support::{Gpu, gpu};
 use crate::{Result, round};
 use drift_lit::shaders::{DepthKey, LIT, LitKey, Shadows};
@@ -12,12 +12,10 @@ use std::hint::black_box;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-const FRAME_PERIOD: Duration = Duration::from_micros(16_667);
-/// The frame in which the guests appear.
-const ARRIVAL: usize = 5;
+pub const FRAME_PERIOD: Duration = Duration::from_micros(16_667);
 const HEAVY_VARIANTS: usize = 64;
 
-fn milliseconds(time: Duration) -> f64 {
+pub fn milliseconds(time: Duration) -> f64 {
     round(time.as_secs_f64() * 1e3)
 }
 
@@ -26,20 +24,48 @@ fn median(mut times: Vec<Duration>) -> Duration {
     times[times.len() / 2]
 }
 
-/// Plays at least `frames` frames, and on until one has every variant. Each picture goes to `folder`.
-pub fn play(policy: Policy, frames: usize, folder: &Path) -> Result<Value> {
-    let compiler = Compiler::new(&gpu().adapter, &gpu().device);
-    let mut stage = Stage::new(&compiler)?;
+pub fn stage(gpu: &Gpu, compiler: &Compiler) -> Result<Stage> {
+    let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+    Stage::new(compiler, &gpu.queue, is_software)
+}
 
-    // The loading screen: all that is there from the start, and the guests' shadows and stand-in.
-    stage.frame(0, Policy::Skip)?;
+/// How a frame went.
+pub struct Frame {
+    /// From its start until the GPU has finished it.
+    time: Duration,
+    /// The part of that after it was submitted.
+    gpu_time: Duration,
+    pub skipped: usize,
+}
+
+pub fn frame(gpu: &Gpu, stage: &mut Stage, index: usize, policy: Policy) -> Result<Frame> {
+    let start = Instant::now();
+    let skipped = stage.draw(index, policy)?;
+    let submitted = Instant::now();
+    gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+    Ok(Frame { time: start.elapsed(), gpu_time: submitted.elapsed(), skipped })
+}
+
+/// The loading screen: all that is there from the start, and the guests' shadows and stand-in. Returns
+/// the time of that stand-in.
+pub fn load(gpu: &Gpu, compiler: &Compiler, stage: &mut Stage) -> Result<Duration> {
+    frame(gpu, stage, 0, Policy::Skip)?;
     compiler.ready().wait();
-    stage.frame(0, Policy::Wait)?;
+    frame(gpu, stage, 0, Policy::Wait)?;
     let keys = stage.guest_keys();
     stage.renderer.depth.warm(keys.iter().copied().map(DepthKey::from))?.wait();
     let start = Instant::now();
-    let stand_ins = stage.renderer.lit.warm_stand_ins(keys)?.wait().compiled;
-    let (stand_in_warmup, loaded) = (start.elapsed(), compiler.stats());
+    assert_eq!(stage.renderer.lit.warm_stand_ins(keys)?.wait().compiled, 1);
+    Ok(start.elapsed())
+}
+
+/// Plays at least `frames` frames, and on until one has every variant. Each picture goes to `folder`.
+pub fn play(policy: Policy, frames: usize, folder: &Path) -> Result<Value> {
+    let compiler = Compiler::new(&gpu().adapter, &gpu().device);
+    let mut stage = stage(gpu(), &compiler)?;
+
+    let stand_in_warmup = load(gpu(), &compiler, &mut stage)?;
+    let loaded = compiler.stats();
 
     let (mut times, mut pictures, mut skipped, mut is_whole) = (Vec::new(), Vec::new(), 0, false);
     while times.len() <= ARRIVAL || times.len() < frames || !is_whole {
@@ -49,10 +75,11 @@ pub fn play(policy: Policy, frames: usize, folder: &Path) -> Result<Value> {
         }
         compiler.begin_frame();
         is_whole = index != ARRIVAL && compiler.stats().pending == 0;
-        let frame = stage.frame(index, policy)?;
+        let frame = frame(gpu(), &mut stage, index, policy)?;
         skipped += frame.skipped;
         times.push(frame.time);
-        pictures.push(stage.pixels());
+        let picture = stage.picture(&gpu().device, &gpu().queue, wgpu::BufferUsages::COPY_SRC);
+        pictures.push(gpu().read_buffer(&picture));
         std::thread::sleep(FRAME_PERIOD.saturating_sub(start.elapsed()));
     }
     for (index, picture) in pictures.iter().enumerate() {
@@ -60,7 +87,7 @@ pub fn play(policy: Policy, frames: usize, folder: &Path) -> Result<Value> {
     }
 
     let stats = compiler.stats();
-    assert_eq!((stand_ins, stats.compiled - loaded.compiled, stats.failed), (1, 8, 0));
+    assert_eq!((stats.compiled - loaded.compiled, stats.failed), (8, 0));
     assert_eq!(stats.substituted > loaded.substituted, policy == Policy::Substitute);
     Ok(json!({
         "adapter": gpu().adapter.get_info().name,
@@ -102,9 +129,9 @@ pub fn draw() -> Result<Value> {
     // With no workers and no more calls of `begin_frame`, no variant lands until one is waited for.
     let compiler = Compiler::builder(&gpu().adapter, &gpu().device).with_workers(0).build();
     compiler.begin_frame();
-    let mut stage = Stage::new(&compiler)?;
+    let mut stage = stage(gpu(), &compiler)?;
     stage.admit_guests();
-    stage.frame(0, Policy::Substitute)?;
+    frame(gpu(), &mut stage, 0, Policy::Substitute)?;
     let (renderer, view) = (&stage.renderer, stage.renderer.view.key());
     let keys = || stage.scene.objects().map(|(object, _)| object.key(view));
     renderer.lit.warm_stand_ins(keys())?.wait();
@@ -112,7 +139,8 @@ pub fn draw() -> Result<Value> {
     renderer.sky.wait(Default::default())?;
 
     let mut time = |policy| -> Result<_> {
-        let frames = (0..21).map(|_| stage.frame(0, policy)).collect::<Result<Vec<_>>>()?;
+        let frames =
+            (0..21).map(|_| frame(gpu(), &mut stage, 0, policy)).collect::<Result<Vec<_>>>()?;
         assert!(frames.iter().all(|frame| frame.skipped == 0));
         Ok(milliseconds(median(frames.iter().map(|frame| frame.gpu_time).collect())))
     };

@@ -2,6 +2,7 @@
 
 use crate::bind::Target;
 use crate::device::fit::StepDown;
+use crate::device::second::Opener;
 use crate::device::{Device, threads};
 use crate::error::Error;
 use crate::group::NamedGroup;
@@ -43,12 +44,15 @@ pub struct CompilerBuilder {
     workers: Option<usize>,
     budget: Duration,
     cache_dir: Option<PathBuf>,
+    second: Option<Opener>,
     tables: Vec<Table>,
 }
 
 impl CompilerBuilder {
     /// How many threads compile. The default is one less than the cores, from 1 to 8. With 0,
-    /// [`Compiler::begin_frame`] compiles instead. GL and wasm always have 0, and DX12 at most 1.
+    /// [`Compiler::begin_frame`] compiles instead. GL always has 0, and DX12 at most 1.
+    ///
+    /// On WebGPU the threads are the browser's, and this is how many pipelines it is given at once.
     pub fn with_workers(mut self, workers: usize) -> Self {
         self.workers = Some(workers);
         self
@@ -70,6 +74,21 @@ impl CompilerBuilder {
         self
     }
 
+    /// On native GL, compiles each pipeline first on a second device, on another thread. The frame then
+    /// finds it in the driver's disk cache, which shortens its stall. With that cache off it gains
+    /// nothing. Other backends never call `open`.
+    ///
+    /// `open` runs on that thread. It must open the same GPU with the same features, from a
+    /// `wgpu::Instance` of its own, since the devices of one instance share a context and its lock. If
+    /// it gives `None`, or a state has a layout of your own, the frame does the whole compile.
+    pub fn with_second_device(
+        mut self,
+        open: impl FnOnce() -> Option<wgpu::Device> + Send + Sync + 'static,
+    ) -> Self {
+        self.second = Some(Opener(Box::new(open)));
+        self
+    }
+
     /// Fits a table to the device when the compiler is built, rather than when it is first used.
     /// Tables named here step their shared features down together.
     pub fn with_table(mut self, table: &Table) -> Self {
@@ -80,9 +99,15 @@ impl CompilerBuilder {
     /// Starts the compiler.
     pub fn build(self) -> Compiler {
         let (scheduler, cache_dir) = (Scheduler::new(), self.cache_dir.as_deref());
-        let device =
-            Arc::new(Device::new(self.adapter, self.device, cache_dir, scheduler.loss_flag()));
+        let device = Arc::new(Device::new(
+            self.adapter,
+            self.device,
+            cache_dir,
+            self.second,
+            scheduler.loss_flag(),
+        ));
         let workers = threads::worker_count(device.backend, self.workers);
+        let lanes = if device.browser.is_some() { workers } else { device.second.iter().count() };
         let mut registry = Registry::new(device.clone());
         // A table that cannot be read says so when it is used.
         registry.fit.add(self.tables.iter().filter_map(|table| table.contents().ok()));
@@ -93,6 +118,7 @@ impl CompilerBuilder {
                 device,
                 registry: Mutex::new(registry),
                 budget: self.budget,
+                lanes,
                 substituted: AtomicU64::new(0),
                 skipped: AtomicU64::new(0),
                 policy: AtomicU8::new(Policy::default() as u8),
@@ -106,7 +132,7 @@ impl CompilerBuilder {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Threads that compile. With 0, [`Compiler::begin_frame`] does.
+    /// drift's threads that compile. With 0, compiles begin in [`Compiler::begin_frame`].
     pub workers: usize,
     /// Pipelines that are queued or being compiled.
     pub pending: usize,
@@ -142,6 +168,7 @@ impl Compiler {
             workers: None,
             budget: DEFAULT_BUDGET,
             cache_dir: None,
+            second: None,
             tables: Vec::new(),
         }
     }
@@ -162,17 +189,16 @@ impl Compiler {
         self.pipelines(shader, state.0)
     }
 
-    /// Call it once a frame. With no workers, as on GL and the web, it compiles queued pipelines
-    /// within the [budget](CompilerBuilder::with_budget); otherwise it costs nothing.
+    /// Call it once a frame. With no workers, as on GL, it compiles queued pipelines within the
+    /// [budget](CompilerBuilder::with_budget). On WebGPU it hands them to the browser, and collects
+    /// those that are done. Otherwise it costs nothing.
     ///
     /// Until the first call, a compiler with no workers treats every policy as [`Policy::Wait`], so
     /// that a program that never calls it still draws.
     pub fn begin_frame(&self) {
         self.shared.has_begun_a_frame.store(true, Relaxed);
         self.shared.scheduler.poll_checks();
-        if self.shared.workers.count() == 0 {
-            self.shared.scheduler.run_for(self.shared.budget);
-        }
+        self.shared.spend_budget();
     }
 
     /// What [`Pipelines::get`] does when a pipeline is not ready.

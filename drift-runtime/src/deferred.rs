@@ -6,7 +6,8 @@ use crate::device::Device;
 use crate::device::layouts::GroupLayouts;
 use crate::error::Error;
 use crate::lock::lock;
-use crate::recipe::{Module, Pipeline, Plan, Recipe};
+use crate::plan::{Layout, Module, Pipeline, Plan};
+use crate::recipe::Recipe;
 use crate::request::{Request, Stages};
 use crate::schedule::{Check, Task};
 use crate::state::State;
@@ -23,6 +24,13 @@ pub(crate) enum Work {
 
 impl Task for Work {
     type Output = Pipeline;
+
+    fn start(&mut self) -> Option<Check> {
+        match self {
+            Self::Planned(recipe) => recipe.start(),
+            Self::Deferred(deferred) => deferred.start(),
+        }
+    }
 
     fn run(self) -> Result<(Pipeline, Check), String> {
         match self {
@@ -49,11 +57,32 @@ pub(crate) struct Deferred {
     pub key: Key,
     pub is_stand_in: bool,
     pub groups: GroupLayouts,
-    pub layout: wgpu::PipelineLayout,
+    pub layout: Layout,
+    /// What composing gave, if the job was started.
+    pub recipe: Option<Result<Recipe, String>>,
 }
 
 impl Deferred {
-    fn run(self) -> Result<(Pipeline, Check), String> {
+    fn start(&mut self) -> Option<Check> {
+        let recipe = self.recipe.insert(self.compose()).as_ref().ok()?;
+        let is_made = lock(&self.made).pipelines.contains_key(&recipe.plan);
+        if is_made { None } else { recipe.start() }
+    }
+
+    fn run(mut self) -> Result<(Pipeline, Check), String> {
+        let recipe = self.recipe.take().unwrap_or_else(|| self.compose())?;
+        let (made, plan) = (self.made, recipe.plan.clone());
+        if let Some(pipeline) = lock(&made).pipelines.get(&plan) {
+            return Ok((pipeline.clone(), Box::pin(std::future::ready(Ok(())))));
+        }
+        let (pipeline, check) = recipe.compile();
+        let good = pipeline.clone();
+        let check =
+            async move { check.await.map(|()| _ = lock(&made).pipelines.insert(plan, good)) };
+        Ok((pipeline, Box::pin(check)))
+    }
+
+    fn compose(&self) -> Result<Recipe, String> {
         let (shader, program) = self.shader.compose(self.key, self.is_stand_in)?;
         let request = Request { shader: &shader, state: &self.state, key: self.key, program };
         let cause = |error| match error {
@@ -67,18 +96,9 @@ impl Deferred {
             return Err(format!("it does not fit this device: {cause}"));
         }
 
-        let mut made = lock(&self.made);
-        let plan = Arc::new(request.plan(&stages, self.layout, vertex_buffers, &mut made.modules));
-        if let Some(pipeline) = made.pipelines.get(&plan) {
-            return Ok((pipeline.clone(), Box::pin(std::future::ready(Ok(())))));
-        }
-        drop(made);
-        let Self { device, label, made, .. } = self;
-        let (pipeline, check) = Recipe { device, label, plan: plan.clone() }.compile();
-        let good = pipeline.clone();
-        let check =
-            async move { check.await.map(|()| _ = lock(&made).pipelines.insert(plan, good)) };
-        Ok((pipeline, Box::pin(check)))
+        let modules = &mut lock(&self.made).modules;
+        let plan = request.plan(&stages, self.layout.clone(), vertex_buffers, modules);
+        Ok(Recipe::new(self.device.clone(), self.label.clone(), Arc::new(plan)))
     }
 
     /// The layouts come from the keys that the build checked, and this one may use more than they did.

@@ -49,6 +49,7 @@ mod loss;
 mod matching;
 mod pick;
 mod pipelines;
+mod plan;
 mod recipe;
 mod registry;
 #[cfg(feature = "hot-reload")]
@@ -63,6 +64,7 @@ mod state;
 mod table;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod thread;
 mod upload;
 mod usage;
 #[doc(hidden)]

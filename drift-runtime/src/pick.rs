@@ -1,7 +1,7 @@
 //! The answer to a request.
 
 use crate::error::Error;
-use crate::recipe::Pipeline;
+use crate::plan::Pipeline;
 use crate::workgroup::{Items, Workgroup};
 use drift_types::DispatchIndirectArgs;
 use std::marker::PhantomData;

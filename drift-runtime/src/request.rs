@@ -1,7 +1,7 @@
 //! Checks a key and a state against a variant's reflection, before anything is compiled.
 
 use crate::error::{Error, list};
-use crate::recipe::{Module, Plan, StagePlan};
+use crate::plan::{Layout, Module, Plan, StagePlan};
 use crate::schedule::Label;
 use crate::state::State;
 use crate::table::{ShaderRef, constant_name};
@@ -136,7 +136,7 @@ impl<'a> Request<'a> {
     pub fn plan(
         &self,
         stages: &Stages<'_>,
-        layout: wgpu::PipelineLayout,
+        layout: Layout,
         vertex_buffers: Vec<Option<VertexBuffer>>,
         modules: &mut HashMap<u64, Arc<Module>>,
     ) -> Plan {

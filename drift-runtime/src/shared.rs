@@ -19,6 +19,8 @@ pub(crate) struct Shared {
     pub device: Arc<Device>,
     pub registry: Mutex<Registry>,
     pub budget: Duration,
+    /// How many pipelines a browser or a second device may compile at once. It is 0 with neither.
+    pub lanes: usize,
     pub substituted: AtomicU64,
     pub skipped: AtomicU64,
     pub policy: AtomicU8,
@@ -34,6 +36,11 @@ impl Shared {
             n if n == Policy::AlwaysStandIn as u8 => Policy::AlwaysStandIn,
             _ => Policy::Substitute,
         }
+    }
+
+    /// With no workers, takes up queued jobs within the budget. True if more could be taken up.
+    pub fn spend_budget(&self) -> bool {
+        self.workers.count() == 0 && self.scheduler.run_for(self.budget, self.lanes)
     }
 
     /// Whether a queued job would wait for ever: there are no workers, and the application does

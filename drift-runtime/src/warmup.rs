@@ -82,8 +82,8 @@ impl Warmup {
 
     /// Blocks until every pipeline has compiled or failed.
     ///
-    /// A browser gives its verdicts only once control returns to it, so there this can return
-    /// before they are in. Await the warm-up instead.
+    /// A page cannot block. So there this has the browser compile them all before its next frame,
+    /// and can return before the verdicts are in. Await the warm-up instead.
     pub fn wait(&self) -> Progress {
         self.wait_until(None)
     }
@@ -117,11 +117,11 @@ impl Future for Warmup {
     type Output = Progress;
 
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Progress> {
-        let Shared { scheduler, workers, budget, .. } = &*self.shared;
+        let scheduler = &self.shared.scheduler;
         // Before looking, so that a job which finishes in between still wakes the task.
         scheduler.watch(context.waker());
         scheduler.poll_checks();
-        if workers.count() == 0 && !self.progress().is_finished() && scheduler.run_for(*budget) {
+        if !self.progress().is_finished() && self.shared.spend_budget() {
             context.waker().wake_by_ref();
         }
         let progress = self.progress();

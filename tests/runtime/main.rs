@@ -36,6 +36,7 @@ mod on_demand;
 mod policies;
 mod project;
 mod reloading;
+mod second_device;
 mod sharing;
 mod source_maps;
 mod stability;

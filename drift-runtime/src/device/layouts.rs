@@ -4,6 +4,7 @@ use super::fit::Fit;
 use super::formats;
 use super::handle::Device;
 use crate::error::Error;
+use crate::plan::{Blueprint, Layout};
 use crate::table::{ShaderRef, TableId};
 use drift_types::reflect::{EntryPoint, Stage};
 use drift_types::table::{GroupLayout, Key, Needs};
@@ -27,7 +28,7 @@ pub(crate) struct Layouts {
     device: Arc<Device>,
     classes: HashMap<Class, GroupLayouts>,
     groups: HashMap<Vec<wgpu::BindGroupLayoutEntry>, wgpu::BindGroupLayout>,
-    pipelines: HashMap<(Vec<Option<wgpu::BindGroupLayout>>, u32), wgpu::PipelineLayout>,
+    pipelines: HashMap<(Vec<Option<wgpu::BindGroupLayout>>, u32), Layout>,
     rows: HashMap<u32, wgpu::BindGroup>,
 }
 
@@ -85,7 +86,7 @@ impl Layouts {
         own: &BTreeMap<u32, wgpu::BindGroupLayout>,
         with_row: bool,
         immediate_size: u32,
-    ) -> Result<wgpu::PipelineLayout, Error> {
+    ) -> Result<Layout, Error> {
         let own_count = own.last_key_value().map_or(0, |(&last, _)| last + 1);
         let mut layouts = Vec::new();
         for index in 0..own_count.max(groups.len() as u32) {
@@ -111,15 +112,31 @@ impl Layouts {
             bind_group_layouts: &Vec::from_iter(key.0.iter().map(Option::as_ref)),
             immediate_size,
         };
-        let layout = self.create(subject, |device| device.create_pipeline_layout(&descriptor))?;
-        Ok(self.pipelines.entry(key).or_insert(layout).clone())
+        let raw = self.create(subject, |device| device.create_pipeline_layout(&descriptor))?;
+        let blueprint = self.device.second.as_ref().and_then(|_| self.blueprint(&key.0, key.1));
+        Ok(self.pipelines.entry(key).or_insert(Layout { raw, blueprint }).clone())
+    }
+
+    fn blueprint(
+        &self,
+        groups: &[Option<wgpu::BindGroupLayout>],
+        immediate_size: u32,
+    ) -> Option<Arc<Blueprint>> {
+        let entries = |group: &Option<_>| match group {
+            Some(group) => {
+                self.groups.iter().find(|(_, made)| *made == group).map(|(e, _)| Some(e.clone()))
+            }
+            None => Some(None),
+        };
+        let groups = groups.iter().map(entries).collect::<Option<_>>()?;
+        Some(Arc::new(Blueprint { groups, immediate_size }))
     }
 
     /// Lets go of the pipeline layouts that are not `in_use`, and of what can be worked out again.
     #[allow(clippy::mutable_key_type, reason = "wgpu orders its objects by identity")]
     pub fn trim<'a>(&mut self, in_use: impl Iterator<Item = &'a wgpu::PipelineLayout>) {
         let in_use = BTreeSet::from_iter(in_use);
-        self.pipelines.retain(|_, layout| in_use.contains(layout));
+        self.pipelines.retain(|_, layout| in_use.contains(&layout.raw));
         self.classes.clear();
     }
 

@@ -1,5 +1,6 @@
 //! How many threads may compile at once on each backend.
 
+use super::browser;
 use crate::lock::lock;
 use std::sync::Mutex;
 use wgpu::Backend;
@@ -8,7 +9,8 @@ const MOST_DEFAULT_WORKERS: usize = 8;
 
 /// How many workers to start, given the number that the program asked for.
 pub(crate) fn worker_count(backend: Backend, wanted: Option<usize>) -> usize {
-    let spare_cores = || std::thread::available_parallelism().map_or(1, |n| n.get() - 1);
+    let cores = || std::thread::available_parallelism().ok().or_else(browser::cores);
+    let spare_cores = || cores().map_or(1, |n| n.get() - 1);
     let wanted = wanted.unwrap_or_else(|| spare_cores().clamp(1, MOST_DEFAULT_WORKERS));
     match backend {
         // GL compiles under the lock that submitting needs, and panics a thread that waits long.

@@ -4,7 +4,7 @@ use super::once_map::OnceMap;
 use crate::deferred::Work;
 use crate::error::Error;
 use crate::pick::{Row, Source};
-use crate::recipe::Pipeline;
+use crate::plan::Pipeline;
 use crate::schedule::{Job, Priority};
 use crate::state::State;
 use crate::table::ShaderRef;

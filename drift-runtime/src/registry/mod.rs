@@ -13,7 +13,8 @@ use crate::device::fit::Fit;
 use crate::device::layouts::{GroupLayouts, Layouts};
 use crate::error::Error;
 use crate::pick::Row;
-use crate::recipe::{Module, Plan, Recipe};
+use crate::plan::{Layout, Module, Plan};
+use crate::recipe::Recipe;
 use crate::request::{Ask, Request, Stages};
 use crate::schedule::{Job, Label};
 use crate::sharing::Share;
@@ -99,7 +100,7 @@ impl Registry {
         let jobs = self.jobs.extract_if(|_, job| Arc::strong_count(job) == 1);
         let freed = jobs.filter(|(_, job)| job.ready().is_some()).count() + self.demanded.trim();
         self.modules.retain(|_, module| Arc::strong_count(module) > 1);
-        self.layouts.trim(self.jobs.keys().map(|plan| &plan.layout));
+        self.layouts.trim(self.jobs.keys().map(|plan| &plan.layout.raw));
         freed
     }
 
@@ -264,12 +265,9 @@ impl Registry {
         let layout = self.pipeline_layout(request.ask(), &groups, &stages.entries(), purpose)?;
         let plan = request.plan(&stages, layout, vertex_buffers, &mut self.modules);
         let job = self.jobs.entry(Arc::new(plan)).or_insert_with_key(|plan| {
-            let (label, device, plan) =
-                (purpose.label(request.ask()), self.device.clone(), plan.clone());
-            Job::new(
-                label.clone(),
-                Work::Planned(Recipe { device, label: label.to_string(), plan }),
-            )
+            let label = purpose.label(request.ask());
+            let recipe = Recipe::new(self.device.clone(), label.to_string(), plan.clone());
+            Job::new(label, Work::Planned(recipe))
         });
         Ok(job.clone())
     }
@@ -304,6 +302,7 @@ impl Registry {
             is_stand_in,
             groups,
             layout,
+            recipe: None,
         };
         let job = Job::new(label, Work::Deferred(Box::new(deferred)));
         Ok(self.demanded.jobs.entry(demand).or_insert(job).clone())
@@ -315,7 +314,7 @@ impl Registry {
         groups: &[GroupLayout],
         entries: &[&EntryPoint],
         purpose: Purpose,
-    ) -> Result<wgpu::PipelineLayout, Error> {
+    ) -> Result<Layout, Error> {
         let (with_row, immediates) =
             (purpose == Purpose::StandInWithRow, self.immediate_size(ask.shader, entries));
         self.layouts.pipeline(&ask.subject(), groups, &ask.state.layouts, with_row, immediates)

@@ -9,6 +9,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub(crate) trait Task {
     type Output;
 
+    /// Begins the slow part somewhere else, if it can. Once that check has passed, [`Self::run`] is
+    /// quick. Until then `run` must still work, for a caller that cannot wait.
+    fn start(&mut self) -> Option<Check> {
+        None
+    }
+
     /// Makes the value and the check that says whether it is good, or says why there is no value.
     fn run(self) -> Result<(Self::Output, Check), String>;
 }

@@ -2,6 +2,7 @@
 //! of devices.
 
 mod job;
+mod queues;
 mod scheduler;
 #[cfg(test)]
 mod tests;

@@ -1,54 +1,15 @@
-//! The queues of jobs, and running and waiting for what is in them.
+//! Running the queued jobs, and waiting for them.
 
-use super::job::{Check, Job, Label, NOT_QUEUED, PRIORITIES, Priority, Task};
+use super::job::{Check, Job, Label, NOT_QUEUED, Priority, Task};
+use super::queues::{Claim, Queues, Started, Tally};
 use crate::error::Error;
 use crate::lock::lock;
-use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Wake, Waker};
 use std::time::Duration;
 use web_time::Instant;
-
-/// What the scheduler has done.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Tally {
-    pub pending: usize,
-    pub compiled: usize,
-    pub failed: usize,
-    pub total_time: Duration,
-    pub longest_time: Duration,
-}
-
-struct Queues<T: Task> {
-    /// A job whose priority was raised is in several of these, and is skipped once it has run.
-    waiting: [VecDeque<Arc<Job<T>>>; PRIORITIES],
-    running: Vec<Arc<Job<T>>>,
-    checking: Vec<(Arc<Job<T>>, Check)>,
-    tally: Tally,
-    failures: Vec<Error>,
-    closed: bool,
-}
-
-impl<T: Task> Queues<T> {
-    fn claim(&mut self, job: &Arc<Job<T>>) -> Option<Claim<T>> {
-        let task = lock(&job.task).take()?;
-        self.running.push(job.clone());
-        Some((job.clone(), task))
-    }
-
-    fn claim_next(&mut self) -> Option<Claim<T>> {
-        loop {
-            let job = self.waiting.iter_mut().find_map(VecDeque::pop_front)?;
-            if let Some(claim) = self.claim(&job) {
-                return Some(claim);
-            }
-        }
-    }
-}
-
-type Claim<T> = (Arc<Job<T>>, T);
 
 /// The futures to wake when a job finishes or a check can make progress.
 #[derive(Default)]
@@ -107,14 +68,7 @@ impl<T: Task> Clone for Alarm<T> {
 impl<T: Task> Scheduler<T> {
     pub fn new() -> Arc<Self> {
         Arc::new(Self {
-            queues: Mutex::new(Queues {
-                waiting: Default::default(),
-                running: Vec::new(),
-                checking: Vec::new(),
-                tally: Tally::default(),
-                failures: Vec::new(),
-                closed: false,
-            }),
+            queues: Mutex::new(Queues::new()),
             queued: Condvar::new(),
             settled: Condvar::new(),
             watchers: Arc::default(),
@@ -150,7 +104,7 @@ impl<T: Task> Scheduler<T> {
             queues.tally.pending += 1;
         }
         if self.is_lost.load(Ordering::Acquire) {
-            Self::record(&mut queues, job, Err(Error::DeviceLost));
+            queues.record(job, Err(Error::DeviceLost));
         } else if (priority as u8) < before {
             queues.waiting[priority as usize].push_back(job.clone());
             self.queued.notify_one();
@@ -164,7 +118,7 @@ impl<T: Task> Scheduler<T> {
         self.request(job, Priority::Frame);
         let claim = lock(&self.queues).claim(job);
         match claim {
-            Some(claim) => self.run(claim),
+            Some(claim) => self.run(claim, Instant::now()),
             None => _ = self.wait(job, None),
         }
     }
@@ -189,13 +143,16 @@ impl<T: Task> Scheduler<T> {
     /// Runs the most urgent job here. False if none is queued.
     pub fn run_next(&self) -> bool {
         let claim = lock(&self.queues).claim_next();
-        claim.map(|claim| self.run(claim)).is_some()
+        claim.map(|claim| self.run(claim, Instant::now())).is_some()
     }
 
-    /// Runs one job here, and more until `budget` is spent. False if that emptied the queue.
-    pub fn run_for(&self, budget: Duration) -> bool {
+    /// Takes up one job, and more until `budget` is spent. False if there are no more to take up.
+    ///
+    /// With no `lanes` each runs here. Otherwise that many at most are [started](Task::start)
+    /// elsewhere, and the rest stay queued, where a more urgent job can pass them.
+    pub fn run_for(&self, budget: Duration, lanes: usize) -> bool {
         let start = Instant::now();
-        while self.run_next() {
+        while if lanes == 0 { self.run_next() } else { self.start_next(lanes) } {
             if start.elapsed() >= budget {
                 return true;
             }
@@ -211,7 +168,7 @@ impl<T: Task> Scheduler<T> {
             queues = match queues.claim_next() {
                 Some(claim) => {
                     drop(queues);
-                    self.run(claim);
+                    self.run(claim, Instant::now());
                     lock(&self.queues)
                 }
                 None => self.queued.wait(queues).unwrap_or_else(PoisonError::into_inner),
@@ -230,11 +187,14 @@ impl<T: Task> Scheduler<T> {
         lock(&self.queues).closed
     }
 
-    /// Collects the verdicts of the checks that were not ready at once.
+    /// Finishes the started jobs that are done, and collects the verdicts of the checks that were
+    /// not ready at once.
     pub fn poll_checks(&self) {
         if self.is_lost.load(Ordering::Acquire) && self.tally().pending > 0 {
             self.lose_device();
         }
+        let started = std::mem::take(&mut lock(&self.queues).started);
+        started.into_iter().for_each(|started| self.follow(started));
         let checking = std::mem::take(&mut lock(&self.queues).checking);
         for (job, check) in checking {
             self.settle(&job, None, check);
@@ -253,18 +213,19 @@ impl<T: Task> Scheduler<T> {
     pub fn lose_device(&self) {
         let mut queues = lock(&self.queues);
         self.is_lost.store(true, Ordering::Release);
-        for job in Self::unfinished_in(&queues) {
+        for job in queues.unfinished() {
             lock(&job.task).take();
-            Self::record(&mut queues, &job, Err(Error::DeviceLost));
+            queues.record(&job, Err(Error::DeviceLost));
         }
         queues.waiting = Default::default();
+        queues.started.clear();
         queues.checking.clear();
         self.announce(queues);
     }
 
     /// The jobs that are queued, running or being checked.
     pub fn unfinished(&self) -> Vec<Arc<Job<T>>> {
-        Self::unfinished_in(&lock(&self.queues))
+        lock(&self.queues).unfinished()
     }
 
     /// Lets go of the finished jobs that are still in a queue, as one is that a waiter took over.
@@ -298,19 +259,33 @@ impl<T: Task> Scheduler<T> {
         self.generation.fetch_add(1, Ordering::Release);
     }
 
-    fn unfinished_in(queues: &Queues<T>) -> Vec<Arc<Job<T>>> {
-        let checking = queues.checking.iter().map(|(job, _)| job);
-        let jobs = queues.waiting.iter().flatten().chain(&queues.running).chain(checking);
-        let mut jobs: Vec<_> = jobs.filter(|job| !job.is_finished()).cloned().collect();
-        jobs.sort_by_key(Arc::as_ptr);
-        jobs.dedup_by_key(|job| Arc::as_ptr(job));
-        jobs
+    fn start_next(&self, lanes: usize) -> bool {
+        let Some(job) = lock(&self.queues).next_to_start(lanes) else { return false };
+        let since = Instant::now();
+        let check = lock(&job.task).as_mut().and_then(Task::start);
+        let check = check.unwrap_or_else(|| Box::pin(std::future::ready(Ok(()))));
+        self.follow(Started { job, check, since });
+        true
     }
 
-    fn run(&self, (job, task): Claim<T>) {
-        let start = Instant::now();
+    /// Finishes a started job if its slow part is done, and drops it if it was taken over.
+    fn follow(&self, mut started: Started<T>) {
+        if lock(&started.job.task).is_none() {
+            return;
+        }
+        let Poll::Ready(outcome) = self.poll(&mut started.check) else {
+            return lock(&self.queues).started.push(started);
+        };
+        let Some(claim) = lock(&self.queues).claim(&started.job) else { return };
+        match outcome {
+            Ok(()) => self.run(claim, started.since),
+            Err(cause) => self.fail(&started.job, cause),
+        }
+    }
+
+    fn run(&self, (job, task): Claim<T>, since: Instant) {
         let outcome = catch_unwind(AssertUnwindSafe(|| task.run()));
-        let time = start.elapsed();
+        let time = since.elapsed();
         log::debug!("compiling {} took {time:.1?}", job.label);
         {
             let tally = &mut lock(&self.queues).tally;
@@ -319,16 +294,23 @@ impl<T: Task> Scheduler<T> {
         }
         match outcome.map_err(describe).flatten() {
             Ok((value, check)) => self.settle(&job, Some(value), check),
-            Err(cause) => self.settle(&job, None, Box::pin(std::future::ready(Err(cause)))),
+            Err(cause) => self.fail(&job, cause),
         }
+    }
+
+    fn fail(&self, job: &Arc<Job<T>>, cause: String) {
+        self.settle(job, None, Box::pin(std::future::ready(Err(cause))));
+    }
+
+    fn poll(&self, check: &mut Check) -> Poll<Result<(), String>> {
+        let waker = Waker::from(self.watchers.clone());
+        let poll = AssertUnwindSafe(|| check.as_mut().poll(&mut Context::from_waker(&waker)));
+        catch_unwind(poll).unwrap_or_else(|panic| Poll::Ready(Err(describe(panic))))
     }
 
     /// Polls `check`, and publishes `value` along with the verdict if there is one yet.
     fn settle(&self, job: &Arc<Job<T>>, value: Option<T::Output>, mut check: Check) {
-        let waker = Waker::from(self.watchers.clone());
-        let poll = AssertUnwindSafe(|| check.as_mut().poll(&mut Context::from_waker(&waker)));
-        let verdict = catch_unwind(poll).unwrap_or_else(|panic| Poll::Ready(Err(describe(panic))));
-        let verdict = verdict.map_err(|cause| {
+        let verdict = self.poll(&mut check).map_err(|cause| {
             let Label { shader, key, state } = job.label.clone();
             Error::Compile { shader, key, state, cause }
         });
@@ -346,27 +328,11 @@ impl<T: Task> Scheduler<T> {
             // Not the watchers: one that polls checks would wake itself for ever.
             return self.settled.notify_all();
         };
-        Self::record(&mut queues, job, verdict);
+        queues.record(job, verdict);
         if job.ready().is_some() {
             self.advance_generation();
         }
         self.announce(queues);
-    }
-
-    /// The first verdict stands: a job can finish after its device was lost.
-    fn record(queues: &mut Queues<T>, job: &Job<T>, verdict: Result<(), Error>) {
-        if job.verdict.set(verdict).is_err() {
-            return;
-        }
-        queues.tally.pending -= 1;
-        match job.error() {
-            None => queues.tally.compiled += 1,
-            Some(Error::DeviceLost) => queues.tally.failed += 1,
-            Some(error) => {
-                queues.tally.failed += 1;
-                queues.failures.push(error.clone());
-            }
-        }
     }
 
     fn announce(&self, queues: MutexGuard<'_, Queues<T>>) {

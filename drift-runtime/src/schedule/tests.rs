@@ -88,9 +88,9 @@ fn a_frame_passes_warm_up_and_stand_ins_pass_variants() {
 fn a_spent_budget_still_runs_one_job() {
     let scheduler = Scheduler::new();
     (0..3).for_each(|_| scheduler.request(&job(|| ()), Priority::Warm));
-    assert!(scheduler.run_for(Duration::ZERO));
+    assert!(scheduler.run_for(Duration::ZERO, 0));
     assert_eq!(scheduler.tally().compiled, 1);
-    assert!(!scheduler.run_for(Duration::MAX));
+    assert!(!scheduler.run_for(Duration::MAX, 0));
     assert_eq!(scheduler.tally().compiled, 3);
 }
 
@@ -218,4 +218,59 @@ fn racing_requests_run_each_job_once() {
     assert!(jobs.iter().all(|job| scheduler.wait(job, None)));
     assert!(runs.iter().all(|runs| runs.load(Ordering::Relaxed) == 1));
     assert_eq!((scheduler.tally().compiled, scheduler.tally().pending), (2000, 0));
+}
+
+/// Work whose slow part ends when it is told how.
+struct Elsewhere {
+    name: &'static str,
+    started: Sender<&'static str>,
+    outcome: Arc<Mutex<Option<Result<(), String>>>>,
+}
+
+impl Task for Elsewhere {
+    type Output = ();
+
+    fn start(&mut self) -> Option<Check> {
+        self.started.send(self.name).unwrap();
+        let outcome = self.outcome.clone();
+        Some(Box::pin(std::future::poll_fn(move |_| {
+            lock(&outcome).take().map_or(Poll::Pending, Poll::Ready)
+        })))
+    }
+
+    fn run(self) -> Result<((), Check), String> {
+        Ok(((), Box::pin(std::future::ready(Ok(())))))
+    }
+}
+
+#[test]
+fn jobs_start_elsewhere_in_order_once_each_and_within_their_lanes() {
+    let (scheduler, (started, starts)) = (Scheduler::new(), channel());
+    let [a, b, c, d] = ["a", "b", "c", "d"].map(|name| {
+        let (started, outcome) = (started.clone(), Arc::new(Mutex::new(None)));
+        let job = Job::new(Label::default(), Elsewhere { name, started, outcome: outcome.clone() });
+        scheduler.request(&job, Priority::Warm);
+        (job, outcome)
+    });
+    let frame = || {
+        scheduler.poll_checks();
+        assert!(!scheduler.run_for(Duration::MAX, 2));
+        Vec::from_iter(starts.try_iter())
+    };
+    assert_eq!((frame(), frame()), (vec!["a", "b"], vec![]));
+
+    scheduler.request(&b.0, Priority::Frame);
+    scheduler.request(&d.0, Priority::Frame);
+    *lock(&a.1) = Some(Ok(()));
+    assert_eq!((frame(), a.0.ready()), (vec!["d"], Some(&())));
+
+    *lock(&b.1) = Some(Err("refused".into()));
+    scheduler.take_over(&d.0);
+    assert_eq!((frame(), d.0.ready()), (vec!["c"], Some(&())));
+    assert!(matches!(b.0.error(), Some(Error::Compile { cause, .. }) if cause == "refused"));
+
+    scheduler.lose_device();
+    assert!(matches!(c.0.error(), Some(Error::DeviceLost)));
+    let tally = scheduler.tally();
+    assert_eq!((tally.pending, tally.compiled, tally.failed), (0, 2, 2));
 }

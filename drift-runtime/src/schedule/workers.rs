@@ -20,14 +20,9 @@ impl<T: Task + 'static> Workers<T> {
         T: Send,
         T::Output: Send + Sync,
     {
-        /// Parsing a large shader can overflow the default stack.
-        const STACK_BYTES: usize = 16 << 20;
-
         let spawn = |index| {
             let scheduler = scheduler.clone();
-            let thread = std::thread::Builder::new().name(format!("drift-{index}"));
-            let spawned = thread.stack_size(STACK_BYTES).spawn(move || scheduler.work());
-            spawned.inspect_err(|error| log::warn!("cannot start a worker: {error}")).ok()
+            crate::thread::spawn(format!("drift-{index}"), move || scheduler.work())
         };
         Self { scheduler: scheduler.clone(), threads: (0..count).map_while(spawn).collect() }
     }
@@ -52,11 +47,6 @@ impl<T: Task + 'static> Workers<T> {
 impl<T: Task> Drop for Workers<T> {
     fn drop(&mut self) {
         self.scheduler.close();
-        for thread in self.threads.drain(..) {
-            // A future that a worker wakes can drop the compiler on that worker.
-            if thread.thread().id() != std::thread::current().id() {
-                let _ = thread.join();
-            }
-        }
+        self.threads.drain(..).for_each(crate::thread::join);
     }
 }
