@@ -46,6 +46,7 @@ impl Resolve {
 pub struct HdrTarget {
     context: Context,
     attachments: Attachments,
+    output: TextureFormat,
     grading: wgpu::Buffer,
     pipelines: RenderPipelines<ResolveKey>,
     group: wgpu::BindGroup,
@@ -71,7 +72,15 @@ impl HdrTarget {
         for pipelines in bloom::pipelines(context).iter().filter(|_| !clips(formats.color)) {
             pipelines.warm([BloomKey::new()])?;
         }
-        Ok(Self { context: context.clone(), attachments, grading, pipelines, group, bloom: None })
+        Ok(Self {
+            context: context.clone(),
+            attachments,
+            output,
+            grading,
+            pipelines,
+            group,
+            bloom: None,
+        })
     }
 
     /// Its formats, for a [`Painter`](crate::Painter).
@@ -117,6 +126,7 @@ impl HdrTarget {
         output: &wgpu::TextureView,
         resolve: &Resolve,
     ) -> Result<(), Error> {
+        self.check_output(output.texture())?;
         let Resolve { bloom, exposure, tone_map } = *resolve;
         check::not_negative("resolve.exposure", [exposure])?;
         let record = bloom.map_or(Ok(Grading::default()), |bloom| bloom.record())?;
@@ -137,6 +147,19 @@ impl HdrTarget {
         pass.set_bind_group(LitResolveGroup::INDEX, group, &[]);
         pass.draw(0..3, 0..1);
         Ok(())
+    }
+
+    fn check_output(&self, texture: &wgpu::Texture) -> Result<(), Error> {
+        let (given, wanted) = (texture.format(), self.output);
+        // A view may be sRGB where its texture is not, as a browser's canvas has to be.
+        let suits = given.remove_srgb_suffix() == wanted.remove_srgb_suffix();
+        let cause =
+            format_args!("is {given:?}, and the target was made to resolve into {wanted:?}");
+        check::that(suits, "output", cause)?;
+        let is_drawable = texture.usage().contains(wgpu::TextureUsages::RENDER_ATTACHMENT)
+            && texture.sample_count() == 1;
+        check::that(is_drawable, "output", "needs `RENDER_ATTACHMENT`, and one sample")?;
+        check::that(texture != self.color().texture(), "output", "is the target's own colour")
     }
 }
 

@@ -100,7 +100,7 @@ pub use records::{
 pub use shadow::{SHADOW_FORMAT, Sphere, SunShadows};
 pub use shadow_settings::VirtualShadowSettings;
 pub use state::{mesh_state, shadow_state, sky_state};
-pub use static_draws::{StaticDraw, StaticDraws};
+pub use static_draws::{NotStatic, StaticDraw, StaticDraws};
 pub use style::Style;
 pub use surface_shaders::SurfaceShaders;
 pub use target::{HDR_FORMAT, TargetFormats};

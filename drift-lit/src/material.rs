@@ -203,11 +203,13 @@ impl Material {
         shaders: SurfaceShaders,
         group: &G,
     ) -> Result<Self, Error> {
-        let (name, index) = (G::NAME, group.index());
-        let cause =
-            format_args!("is `{name}`, in @group({index}), and must extend `lit_pbr_material`");
-        check::that(index == LitPbrMaterialGroup::INDEX, "group", cause)?;
-        let pbr_group = context.compiler().bind_group(group)?;
+        let (compiler, name) = (context.compiler(), G::NAME);
+        let listed =
+            [shaders.picture.material_layout(compiler)?, shaders.shadow.material_layout(compiler)?];
+        let layout = compiler.layout::<G>()?;
+        let cause = format_args!("is `{name}`, which is not the material group of both `shaders`");
+        check::that(listed.iter().all(|listed| *listed == layout), "group", cause)?;
+        let pbr_group = compiler.bind_group(group)?;
         Ok(Self { pbr_group, surface: Some(shaders), ..self.clone() })
     }
 

@@ -33,6 +33,26 @@ pub struct StaticDraws {
     recordings: u64,
 }
 
+/// An object that [`StaticDraws::insert`] has refused. `?` makes an [`Error`] of it.
+#[derive(Debug, thiserror::Error)]
+#[error("`object` {}", Self::CAUSE)]
+pub struct NotStatic(Box<Object>);
+
+impl NotStatic {
+    const CAUSE: &str = "has a skin, and static draws are rigid or instanced";
+
+    /// The object, to draw on its own.
+    pub fn into_object(self) -> Object {
+        *self.0
+    }
+}
+
+impl From<NotStatic> for Error {
+    fn from(_: NotStatic) -> Self {
+        check::invalid("object", NotStatic::CAUSE)
+    }
+}
+
 #[derive(Debug)]
 struct Bundle {
     view: Weak<()>,
@@ -58,12 +78,13 @@ impl StaticDraws {
         Self { context: context.clone(), objects, lent, bundles, recordings }
     }
 
-    /// Adds an object. One that has a skin is refused, and dropped.
-    pub fn insert(&mut self, object: Object) -> Result<StaticDraw, Error> {
+    /// Adds an object. One that has a skin is refused, and handed back.
+    pub fn insert(&mut self, object: Object) -> Result<StaticDraw, NotStatic> {
         static SERIALS: AtomicU64 = AtomicU64::new(0);
 
-        let is_rigid = !object.pbr_key(PbrKey::new()).skinned();
-        check::that(is_rigid, "object", "has a skin, and static draws are rigid or instanced")?;
+        if object.pbr_key(PbrKey::new()).skinned() {
+            return Err(NotStatic(object.into()));
+        }
         let draw = StaticDraw(SERIALS.fetch_add(1, Ordering::Relaxed));
         self.objects.insert(draw, object);
         self.bundles.clear();

@@ -1,7 +1,8 @@
 //! The pair of shaders that draws a material, whatever the types of their keys.
 
 use crate::error::Error;
-use crate::shaders::{PbrDepthKey, PbrKey};
+use crate::shaders::{LitPbrMaterialGroup, PbrDepthKey, PbrKey};
+use crate::state::mesh_state;
 use drift_runtime::wgpu::{self, WasmNotSendSync};
 use drift_runtime::{Compiler, Key, RenderPipelines, RenderState, Shader, Status, TypedKey};
 use std::fmt::Debug;
@@ -32,6 +33,7 @@ impl SurfaceShaders {
 /// A shader whose keys can be made from keys of type `K`.
 pub(crate) trait Extension<K>: Debug + Sync {
     fn pipelines(&self, compiler: &Compiler, state: RenderState) -> Box<dyn Pipelines<K>>;
+    fn material_layout(&self, compiler: &Compiler) -> Result<wgpu::BindGroupLayout, Error>;
 }
 
 /// The pipelines of one shader in one state, by the library's key.
@@ -66,5 +68,10 @@ impl<K: TypedKey, Own: TypedKey> Pipelines<K> for Converting<Own> {
 impl<K: TypedKey, Own: TypedKey> Extension<K> for Shader<Own> {
     fn pipelines(&self, compiler: &Compiler, state: RenderState) -> Box<dyn Pipelines<K>> {
         Box::new(Converting(compiler.render(self, state)))
+    }
+
+    fn material_layout(&self, compiler: &Compiler) -> Result<wgpu::BindGroupLayout, Error> {
+        let pipelines = compiler.render(self, mesh_state("layout"));
+        Ok(pipelines.layout(Own::default(), LitPbrMaterialGroup::INDEX)?)
     }
 }

@@ -122,7 +122,10 @@ fn changing_one_literal_in_any_module_changes_a_snapshot() {
         };
         let edited = match code.match_indices('.').find(is_fraction) {
             Some((at, _)) => format!("{}.123{}", &code[..at], &code[at + 1..]),
-            None if code.contains("@binding(0)") => code.replace("@binding(0)", "@binding(40)"),
+            None if code.contains("@binding(") => code.replacen("@binding(", "@binding(4", 1),
+            None if code.contains("return light;") => {
+                code.replace("return light;", "return 2 * light;")
+            }
             None => code.replacen("2u * ", "3u * ", 1).replacen(", 76>", ", 77>", 1).replacen(
                 "@location(3) @",
                 "@location(9) @",

@@ -76,7 +76,9 @@ pub(super) fn share_out(
                 vec![tile(up.cross(right), WIDEST)]
             }
             Asker::Lamp(at) => match lighting.local_lights[at].cone {
-                Some(cone) => vec![tile(record.lamps[at].direction, cone.outer.min(WIDEST))],
+                Some(cone) => {
+                    vec![tile(record.lamps[at].direction, cone.outer.clamp(1e-3, WIDEST))]
+                }
                 None => FACES.map(|face| tile(face, 45f32.to_radians())).into(),
             },
         };

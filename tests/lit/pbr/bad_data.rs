@@ -82,6 +82,10 @@ fn targets_and_captures() {
         (hdr, blooming(Bloom::default().with_ramp(0.0))) => "`resolve.bloom.ramp` is 0",
         (hdr, plain.with_exposure(NAN)) => "`resolve.exposure` holds NaN",
     }
+    let (depth, mut plain_target) = (stage().target(Depth32Float), target(hdr));
+    refused! { |output| plain_target.resolve(&mut encoder, output, &plain);
+        &depth => "`output` is Depth32Float, and the target was made to resolve into Rgba32Float",
+    }
     let clipping = Shot { formats: TargetFormats::new(Rgba8UnormSrgb), ..shot(overcast()) };
     clipping.of(&[]).assert_flat(Vec3::ONE);
 }

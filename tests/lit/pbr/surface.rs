@@ -92,6 +92,16 @@ fn a_feature_that_a_surface_left_out_is_an_error_that_names_it() {
 }
 
 #[test]
+fn a_group_that_the_shaders_do_not_list_is_refused() {
+    let plain = stage().material(matt());
+    let error = plain.with_surface(&stage().context, RAISED, &plain.resources()).unwrap_err();
+    assert!(
+        error.to_string().starts_with("`group` is `lit_pbr_material`, which is not"),
+        "{error}"
+    );
+}
+
+#[test]
 fn a_surface_edits_the_light_and_reloads() {
     let stage = &Stage::new(gpu());
     let mut floor = stage.floor(matt());
