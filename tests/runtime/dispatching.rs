@@ -64,6 +64,7 @@ fn the_workgroups_cover_the_items_and_stop_at_the_limit() {
 #[test]
 fn a_size_from_overrides_is_the_one_that_the_device_runs() {
     let top = "alias Count = u32; const TILE = vec2<Count>(2, 3); const SIZES = array(1u, 5u); const HALF: f32 = 0.5;
+        struct Plan { share: f32, tile: vec2u } const PLAN = Plan(1, TILE);
         @id(7) override N: u32 = 4; override N2 = N * 2; override WIDE = false; override SCALE = 1.5;";
     let compiler = waiting(gpu());
     for size in [
@@ -75,6 +76,7 @@ fn a_size_from_overrides_is_the_one_that_the_device_runs() {
         "select(N, N * 3 % 7, WIDE)",
         "clamp(N * N, 2u, 0x1eu) / 2, max(N, 5u) >> 1",
         "u32(f32(N) * SCALE * HALF + 1e-1)",
+        "TILE.yx.x * N, u32(PLAN.share / 2 * f32(N)) + PLAN.tile.r",
         "Count(N > 5) + min(N, 3u)",
     ] {
         let shader = shader_of(&counting(top, size), "");

@@ -114,21 +114,20 @@ impl<'a> Reader<'a> {
 
     fn accessed(&mut self) -> Option<Value> {
         let mut value = self.primary()?;
-        while let Value::List(all) = &value {
-            let index = if self.eat(".") {
-                let name = self.word();
-                "xyzw".find(name).or("rgba".find(name)).filter(|_| name.len() == 1)?
+        loop {
+            value = if self.eat(".") {
+                value.member(self.word())?
             } else if self.eat("[") {
-                let (Value::Int(index), true) = (self.binary(0)?, self.eat("]")) else {
+                let (Value::List(all), Value::Int(index), true) =
+                    (value, self.binary(0)?, self.eat("]"))
+                else {
                     return None;
                 };
-                index.try_into().ok()?
+                all.into_iter().nth(index.try_into().ok()?)?
             } else {
-                break;
+                return Some(value);
             };
-            value = all.get(index)?.clone();
         }
-        Some(value)
     }
 
     fn primary(&mut self) -> Option<Value> {
@@ -158,9 +157,27 @@ impl<'a> Reader<'a> {
             }
             _ if ty == "array" || ty.starts_with("array<") => Value::List(arguments),
             (_, [only]) if scalar_of(&ty).is_some() => only.clone(),
-            _ => return Value::apply(word, &arguments),
+            _ => return self.construct(&ty, &arguments).or_else(|| Value::apply(word, &arguments)),
         };
         scalar_of(&ty).map_or(Some(value.clone()), |scalar| value.convert(scalar))
+    }
+
+    /// A value of `ty`, if that is a struct. Each of its members has a line.
+    fn construct(&self, ty: &str, arguments: &[Value]) -> Option<Value> {
+        let body = self.wgsl.split_once(&format!("struct {ty} {{\n"))?.1;
+        let members = body.lines().zip(arguments).map(|(line, value)| {
+            let (head, ty) = line.trim_end_matches(',').split_once(": ")?;
+            Some((head.rsplit(' ').next()?.to_owned(), self.typed(value.clone(), ty)?))
+        });
+        members.collect::<Option<_>>().map(Value::Members)
+    }
+
+    /// `value` as a `ty`, which may be empty.
+    fn typed(&self, value: Value, ty: &'a str) -> Option<Value> {
+        match scalar_of(self.resolved(ty)) {
+            Some(scalar) => value.convert(scalar),
+            None => Some(value),
+        }
     }
 
     /// The stated type and the initialiser of the top-level declaration `keyword name`. The latter
@@ -198,12 +215,9 @@ impl<'a> Reader<'a> {
                 let outer = std::mem::replace(&mut self.rest, initialiser);
                 let value = self.binary(0).filter(|_| self.eat(";"))?;
                 self.rest = outer;
-                match declared
-                    .map(|(declared, _)| declared.scalar)
-                    .or_else(|| scalar_of(self.resolved(ty)))
-                {
-                    Some(scalar) => value.convert(scalar)?,
-                    None => value,
+                match declared {
+                    Some((declared, _)) => value.convert(declared.scalar)?,
+                    None => self.typed(value, ty)?,
                 }
             }
         };

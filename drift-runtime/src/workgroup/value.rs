@@ -14,6 +14,8 @@ pub(super) enum Value {
     Float(f64, bool),
     /// A vector or an array.
     List(Vec<Self>),
+    /// A struct's members by name.
+    Members(Vec<(String, Self)>),
 }
 
 fn float(value: f64, is_f32: bool) -> Value {
@@ -36,7 +38,7 @@ impl Value {
             Self::Bool(flag) => Some(f64::from(u8::from(flag))),
             Self::Int(int) => Some(int as f64),
             Self::Float(float, _) => Some(float),
-            Self::Mask(_) | Self::List(_) => None,
+            Self::Mask(_) | Self::List(_) | Self::Members(_) => None,
         }
     }
 
@@ -53,6 +55,21 @@ impl Value {
             (_, Scalar::I32) => Self::Int((self.number()? as i32).into()),
             _ => return None,
         })
+    }
+
+    /// A member of a struct, or a swizzle of a vector.
+    pub fn member(&self, name: &str) -> Option<Self> {
+        match self {
+            Self::Members(all) => {
+                all.iter().find(|(own, _)| own == name).map(|(_, value)| value.clone())
+            }
+            Self::List(all) => {
+                let component = |c| all.get("xyzw".find(c).or("rgba".find(c))?).cloned();
+                let mut picked = name.chars().map(component).collect::<Option<Vec<_>>>()?;
+                if picked.len() == 1 { picked.pop() } else { Some(Self::List(picked)) }
+            }
+            _ => None,
+        }
     }
 
     /// The result of an operator or a built-in function, which on vectors is that of each component.

@@ -203,17 +203,12 @@ impl<'a> Writer<'a> {
                 TypeInner::Pointer { base, space } => (base, Some(space)),
                 _ => (parameter.ty, None),
             };
+            // naga lets a function take pointers into no other spaces than these two.
             _ = match space {
-                None | Some(AddressSpace::Function) => {
-                    writeln!(self.body, "var {variable}: {};", spelt(ty))
-                }
                 Some(AddressSpace::Private) => {
                     writeln!(self.globals, "var<private> {variable}: {};", spelt(ty))
                 }
-                Some(AddressSpace::WorkGroup) => {
-                    writeln!(self.globals, "var<workgroup> {variable}: {};", spelt(ty))
-                }
-                Some(_) => return Err(format!("`{name}` points into a buffer")),
+                _ => writeln!(self.body, "var {variable}: {};", spelt(ty)),
             };
             let place = Place { variable, offset: &format!("drift_call_from + {offset}u") };
             Marshal { module, direction: Direction::Load, code: &mut self.body }
