@@ -22,7 +22,7 @@ local function check(extension, import, condition, ending)
   assert(found.message:find("when FOG is on", 1, true), found.message)
 
   vim.api.nvim_win_set_cursor(0, { found.lnum + 1, found.col })
-  vim.lsp.buf.code_action({ apply = true, context = { only = { "quickfix" } } })
+  vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.title == "Change to `grain`" end })
   wait("the quick fix cure it", function() return #errors() == 0 end)
 
   vim.api.nvim_win_set_cursor(0, { found.lnum + 1, found.col })

@@ -64,6 +64,7 @@ impl ConfiguredModule {
             let read = match (extent.kind, extent.fault) {
                 // Brackets that do not match are to be expected once a directive has failed.
                 (_, Some(fault)) => Err(torn.is_empty().then_some(fault)),
+                (NodeKind::Function, _) if root.supplies == Supplies::Data => continue,
                 (NodeKind::Compound, _) => {
                     Err(Some(live.tokens[extent.keyword].unexpected("a declaration")))
                 }

@@ -15,6 +15,9 @@ pub enum Supplies {
     AllButVertex,
     /// Only its vertex entry points.
     Vertex,
+    /// Only its types and values, to lay them out. No module's functions are read, nor what only
+    /// those import.
+    Data,
     /// The bindings of a named group.
     Bindings,
     /// A function that a test calls. Under this an entry point is a plain function.

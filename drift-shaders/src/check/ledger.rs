@@ -76,6 +76,19 @@ impl From<StoredLedgers> for Ledgers {
     }
 }
 
+#[cfg(feature = "analysis")]
+impl StoredLedgers {
+    /// Ledgers that know all that these and `other` do.
+    pub fn with(&self, other: &Self) -> Ledgers {
+        Ledgers::from(Self {
+            checks: [&self.checks[..], &other.checks].concat(),
+            capabilities: [&self.capabilities[..], &other.capabilities].concat(),
+            translations: [&self.translations[..], &other.translations].concat(),
+            uniform: [&self.uniform[..], &other.uniform].concat(),
+        })
+    }
+}
+
 /// Only what the build used is kept, so that a cache never grows stale.
 impl From<Ledgers> for StoredLedgers {
     fn from(ledgers: Ledgers) -> Self {

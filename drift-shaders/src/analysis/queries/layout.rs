@@ -127,7 +127,7 @@ impl Cursor<'_> {
                 Composer::new(Root {
                     session: project.session.clone(),
                     file,
-                    supplies: Supplies::AllStages,
+                    supplies: if file == id { Supplies::Data } else { Supplies::AllStages },
                     switches: switches.switches.clone(),
                     generated: shader.map(|index| project.generated[index]),
                     kept_overrides: Vec::new(),

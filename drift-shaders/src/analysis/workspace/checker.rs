@@ -51,7 +51,7 @@ impl Running {
                 }
             });
             let checked = Some(checked).filter(|_| !flag.load(Ordering::Relaxed));
-            sink(Event(News::Checked(checked, Box::new(ledgers))));
+            sink(Event(News::Checked(checked.map(|checked| Box::new((checked, ledgers.into()))))));
             snapshot.project.session.forget();
         });
         Self { manifest, revision, is_cancelled }

@@ -1,7 +1,7 @@
 //! News from the threads that check projects and watch the disk.
 
 use crate::analysis::checked::Checked;
-use crate::check::Ledgers;
+use crate::check::StoredLedgers;
 use std::sync::Arc;
 
 /// Something that [`Workspace::take`](super::Workspace::take) must be given.
@@ -9,7 +9,7 @@ pub struct Event(pub(super) News);
 
 pub(super) enum News {
     /// The check that was running has ended, with nothing if it was cancelled.
-    Checked(Option<Checked>, Box<Ledgers>),
+    Checked(Option<Box<(Checked, StoredLedgers)>>),
     Disk(notify::Event),
 }
 

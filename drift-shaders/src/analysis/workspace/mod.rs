@@ -3,6 +3,7 @@
 mod checker;
 mod disk;
 mod event;
+mod picking;
 mod problems;
 mod served;
 mod state;

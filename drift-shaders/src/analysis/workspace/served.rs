@@ -3,7 +3,7 @@
 use crate::analysis::checked::Checked;
 use crate::analysis::index::Snapshot;
 use crate::analysis::pick::Pick;
-use crate::analysis::problem::Problem;
+use crate::analysis::problem::{Problem, Severity};
 use crate::base::{Source, Sources, Unsaved, canonical};
 use crate::check::{Ledgers, StoredLedgers};
 use crate::input::manifest::Caller;
@@ -12,9 +12,6 @@ use crate::input::{Inputs, Watched, is_module_file};
 use drift_compose::base::Digest;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-/// What a failed check did not come to use is kept for the check after the cure, this many times.
-const MOST_FAILURES_KEPT: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Served {
@@ -34,9 +31,10 @@ pub(super) struct Served {
     /// What a build finds in this revision.
     pub checked: Option<Checked>,
     pub pick: Option<Pick>,
-    /// `None` until the first check, and while one has them.
-    pub ledgers: Option<Ledgers>,
-    failures: usize,
+    /// What naga said in the last check that passed. A failed one may never come to most of that.
+    passed: StoredLedgers,
+    /// The same for the last check, if that failed.
+    failed: StoredLedgers,
 }
 
 impl Served {
@@ -130,21 +128,19 @@ impl Served {
         has_changed
     }
 
-    /// Takes the end of a check back, which `is_current` if nothing has changed since it started.
-    pub fn finish(&mut self, checked: Option<Checked>, ledgers: Ledgers, is_current: bool) {
-        self.failures += 1;
-        let has_passed = |checked: &Checked| checked.usage.is_some();
-        self.ledgers = Some(
-            if checked.as_ref().is_some_and(|c| has_passed(c) || self.failures > MOST_FAILURES_KEPT)
-            {
-                self.failures = 0;
-                StoredLedgers::from(ledgers).into()
-            } else {
-                ledgers
-            },
-        );
+    /// What the next check need not learn again.
+    pub fn ledgers(&self) -> Ledgers {
+        self.passed.with(&self.failed)
+    }
+
+    /// Takes the result of a check, which `is_current` if nothing has changed since it started.
+    pub fn finish(&mut self, checked: Checked, learnt: StoredLedgers, is_current: bool) {
+        match checked.problems.iter().any(|problem| problem.severity == Severity::Error) {
+            true => self.failed = learnt,
+            false => (self.passed, self.failed) = (learnt, StoredLedgers::default()),
+        }
         if is_current {
-            self.checked = checked;
+            self.checked = Some(checked);
         }
     }
 }

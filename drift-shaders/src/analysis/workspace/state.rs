@@ -5,13 +5,10 @@ use super::disk::Disk;
 use super::event::{Event, News, Sink};
 use super::served::Served;
 use crate::analysis::index::Snapshot;
-use crate::analysis::pick::Pick;
 use crate::analysis::queries::{Cursor, Heading};
 use crate::analysis::text::Position;
 use crate::base::{Error, Progress, Source, Unsaved};
-use crate::check::StoredLedgers;
 use crate::driver::Session;
-use crate::driver::tool::Expand;
 use crate::input::is_module_file;
 use crate::input::manifest::FILE_NAME;
 use std::collections::BTreeMap;
@@ -34,7 +31,7 @@ pub struct Workspace {
     running: Option<Running>,
     /// Reading has threads of its own, so that it never waits for a check.
     readers: Session,
-    checkers: Session,
+    pub(super) checkers: Session,
     sink: Sink,
 }
 
@@ -90,11 +87,12 @@ impl Workspace {
     /// Takes news from another thread.
     pub fn take(&mut self, Event(news): Event) {
         match news {
-            News::Checked(checked, ledgers) => {
+            News::Checked(result) => {
                 if let Some(Running { manifest, revision, .. }) = self.running.take()
                     && let Some(served) = self.projects.get_mut(&manifest)
+                    && let Some((checked, learnt)) = result.map(|result| *result)
                 {
-                    served.finish(checked, *ledgers, served.revision == revision);
+                    served.finish(checked, learnt, served.revision == revision);
                 }
             }
             News::Disk(event) => {
@@ -120,15 +118,11 @@ impl Workspace {
         let changes = std::mem::take(&mut self.changes);
         let mut changed = Vec::new();
         for (manifest, served) in &mut self.projects {
-            let notice = || {
-                changes
-                    .iter()
-                    .filter(|(path, is_new)| served.notice(path, **is_new, &self.unsaved))
-                    .count()
-            };
-            changed.extend(
-                (!changes.is_empty() && self.readers.run(notice) > 0).then(|| manifest.clone()),
-            );
+            for (path, &may_be_new) in &changes {
+                changed.extend(
+                    served.notice(path, may_be_new, &self.unsaved).then(|| manifest.clone()),
+                );
+            }
         }
         let has_new = changes.values().any(|&may_be_new| may_be_new);
         if has_new {
@@ -148,7 +142,7 @@ impl Workspace {
         self.schedule();
     }
 
-    fn invalidate(&mut self, manifest: &Path) {
+    pub(super) fn invalidate(&mut self, manifest: &Path) {
         self.revision += 1;
         if let Some(served) = self.projects.get_mut(manifest) {
             (served.revision, served.checked) = (self.revision, None);
@@ -230,9 +224,7 @@ impl Workspace {
             let served = self.projects.get_mut(key).filter(|served| served.having(path).is_none());
             if let Some(snapshot) = served.and_then(|served| served.snapshot.as_mut()) {
                 *snapshot =
-                    Arc::new(self.readers.run(|| {
-                        snapshot.with_module(path, Source::read_over(path, &self.unsaved))
-                    }));
+                    Arc::new(snapshot.with_module(path, Source::read_over(path, &self.unsaved)));
             }
         }
     }
@@ -248,8 +240,7 @@ impl Workspace {
             }
             (None, Some((manifest, served))) => {
                 let Some(snapshot) = served.snapshot.clone() else { return };
-                let ledgers =
-                    served.ledgers.take().unwrap_or_else(|| StoredLedgers::default().into());
+                let ledgers = served.ledgers();
                 let (project, inputs) =
                     ((manifest.clone(), served.revision), (snapshot, served.pick.clone(), ledgers));
                 self.running =
@@ -314,67 +305,5 @@ impl Workspace {
         found.sort_by(|a, b| (a.name.len(), &a.name_at).cmp(&(b.name.len(), &b.name_at)));
         found.dedup_by(|a, b| a.name_at == b.name_at);
         found
-    }
-
-    /// The project of a file that has the shader of `pick`, or with no `pick` that knows it best.
-    fn project_for(
-        &self,
-        path: &Path,
-        pick: Option<&Pick>,
-    ) -> Result<(PathBuf, Arc<Snapshot>), String> {
-        let has_shader = |(_, served): &(&PathBuf, &Served)| {
-            let mut shaders = served
-                .having(path)
-                .into_iter()
-                .flat_map(|snapshot| &snapshot.project.manifest.shaders);
-            shaders.any(|shader| pick.is_some_and(|pick| pick.shader == shader.name.value))
-        };
-        let best = self
-            .best_for(path)
-            .map(|(manifest, served, _)| (manifest, served))
-            .filter(|(_, served)| served.has_manifest());
-        let found = best.into_iter().chain(&self.projects).find(has_shader).or(best);
-        let found =
-            found.and_then(|(manifest, served)| Some((manifest.clone(), served.snapshot.clone()?)));
-        found.ok_or_else(|| format!("no drift.toml has `{}`", path.display()))
-    }
-
-    /// Greys what one variant leaves out, in the project of the file at `path`. With `None`, goes
-    /// back to greying what no variant uses.
-    pub fn pick(&mut self, path: &Path, pick: Option<Pick>) -> Result<(), String> {
-        let (manifest, snapshot) = self.project_for(path, pick.as_ref())?;
-        pick.as_ref().map(|pick| pick.find(&snapshot.project)).transpose()?;
-        self.projects.entry(manifest.clone()).and_modify(|served| served.pick = pick);
-        self.invalidate(&manifest);
-        Ok(())
-    }
-
-    /// Composes and checks a variant in the project of the file at `path`, as `drift expand` does.
-    /// `done` gets its WGSL on another thread.
-    pub fn compose(
-        &self,
-        path: &Path,
-        pick: &Pick,
-        done: impl FnOnce(Result<String, String>) + Send + 'static,
-    ) {
-        let found = self
-            .project_for(path, Some(pick))
-            .and_then(|(_, snapshot)| Ok((pick.find(&snapshot.project)?, snapshot)));
-        let ((_, switches, key), snapshot) = match found {
-            Ok(found) => found,
-            Err(cause) => return done(Err(cause)),
-        };
-        let set = switches
-            .set
-            .features
-            .iter()
-            .map(|f| (f.name.clone(), f.values.label(f.get(key))))
-            .collect();
-        let expand = Expand { shader: pick.shader.clone(), set, ..Expand::default() };
-        self.checkers.spawn(move || {
-            let ledgers = StoredLedgers::default().into();
-            let wgsl = crate::base::unwind::guard(|| expand.wgsl_of(&snapshot.project, &ledgers));
-            done(wgsl.and_then(|wgsl| wgsl.map_err(|error| error.to_string())));
-        });
     }
 }
