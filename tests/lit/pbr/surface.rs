@@ -136,6 +136,26 @@ fn the_generated_files_are_fresh() {
 }
 
 #[test]
+fn maps_that_a_surface_leaves_out_make_room_for_its_own_on_every_target() {
+    let (folder, library) = (tempfile::tempdir().unwrap(), in_checkout("drift-lit"));
+    let build = |without: &str| {
+        let manifest = format!(
+            "libraries.drift-lit.path = {library:?}
+            targets = ['webgpu', 'webgl2']
+            groups.own = {{ extends = 'lit_pbr_material', module = 'own', without = [{without}] }}
+            shaders.own = {{ extends = 'drift-lit::pbr', groups = ['own'], keep = [] }}"
+        );
+        let maps =
+            (20..27).map(|at| format!("@group(1) @binding({at}) var map{at}: texture_2d<f32>;"));
+        std::fs::write(folder.path().join("own.wgsl"), String::from_iter(maps)).unwrap();
+        std::fs::write(folder.path().join("drift.toml"), manifest).unwrap();
+        Build::new().manifest(folder.path()).compile().map(drop).map_err(|error| error.to_string())
+    };
+    assert_eq!(build("'lightmap_irradiance', 'lightmap_directions', 'layer_mask'"), Ok(()));
+    assert!(build("").unwrap_err().contains("16"));
+}
+
+#[test]
 fn a_users_own_features_of_the_same_names_steer_none_of_the_librarys_shaders() {
     let folder = tempfile::tempdir().unwrap();
     let library = in_checkout("drift-lit");

@@ -122,6 +122,42 @@ fn with_none_of_the_new_features_it_draws_the_pixels_of_lit() {
 }
 
 #[test]
+fn so_it_does_for_crowds_lightmaps_anisotropy_baked_lights_and_virtual_shadows() {
+    let context = &stage().context;
+    let texel = LightmapTexel { irradiance: vec3(0.1, 0.3, 0.2), direction: Vec3::Y };
+    let page = Lightmap::new(context, [1, 1], &[texel]).unwrap();
+    let shading = Shading::Lightmap { page: &page, region: Vec4::ONE };
+    let corners = tile(Vec3::Y * 0.7, 0.8);
+    let mesh = MeshDescriptor { bones: &[0; 4], lightmap_uvs: &[Vec2::ZERO; 4], ..quads(&corners) };
+    let poses = [BonePose { translation: Vec3::Z * 0.2, rotation: Quat::from_rotation_y(0.3) }];
+    let clip = ClipDescriptor { bones: 1, frames: 1, frames_per_second: 1.0, poses: &poses };
+    let (mesh, clip) = (Mesh::new(context, &mesh).unwrap(), Clip::new(context, &clip).unwrap());
+    let baked = stage().material(MaterialDescriptor { shading, ..Default::default() });
+    let mut crowd = Object::animated(context, &mesh, &baked, &clip).unwrap();
+    crowd.instances().unwrap().insert(Affine3A::IDENTITY, &Style::default()).unwrap();
+    let shading = Shading::Anisotropic { strength: 0.8, rotation: 0.5 };
+    let layers = &layer(Vec3::splat(0.6), 0.4, 0.7);
+    let floor = stage().floor(MaterialDescriptor { layers, shading, ..Default::default() });
+
+    let lights = &[PointLight { position: vec3(1.0, 1.0, -1.0), range: 3.0, ..Default::default() }];
+    let volume = LightVolumeDescriptor { lights, spacing: 0.5, fade: 8.0..12.0 };
+    let volume = LightVolume::bake(context, &volume, |_| false).unwrap();
+    let settings = VirtualShadowSettings { slots_per_axis: 4, page_size: 16, ..Default::default() };
+    let still = Sphere { center: Vec3::ZERO, radius: 4.0 };
+    let shadows = SunShadows::Virtual { settings, still, moving: None };
+    let frame = Frame {
+        camera: camera_from(Vec3::Y),
+        sun: Sun { shadows, ..Sun::default() },
+        light_volume: Some(&volume),
+        ..Frame::default()
+    };
+    let by_lit =
+        stage().draw_all(&frame, &[&floor, &crowd].map(|it| (it, Some(ShadowLayer::Moving))));
+    assert!(by_lit.differences(&stage().draw(&frame, &floor), 0.05) > 600);
+    assert_eq!(shot(frame).of(&[&floor, &crowd]).differences(&by_lit, CLOSE), 0);
+}
+
+#[test]
 fn warming_stand_ins_leaves_no_draw_without_a_pipeline() {
     let stage = &open(wgpu::Backends::NOOP, wgpu::Limits::default());
     stage.context.compiler().begin_frame();
