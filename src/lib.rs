@@ -12,7 +12,7 @@ mod manual {
     #[doc = include_str!("../docs/records.md")]
     mod records {}
 
-    #[doc = include_str!("../docs/lit.md")]
+    #[doc = include_str!("../docs/lit/objects.md")]
     mod lit {}
 
     #[doc = include_str!("../docs/lit/frame.md")]

@@ -50,6 +50,11 @@ impl Capture {
         &self.map
     }
 
+    #[cfg(feature = "scene")]
+    pub(crate) fn depth(&self) -> &wgpu::Texture {
+        self.attachments.depth.texture()
+    }
+
     /// Its view.
     pub fn view(&self) -> &View {
         &self.view

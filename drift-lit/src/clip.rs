@@ -39,6 +39,9 @@ pub struct Clip {
     pub(crate) rotations: wgpu::TextureView,
     pub(crate) bones: usize,
     pub(crate) frames_per_second: f32,
+    /// For the boxes and the picking of a scene.
+    #[cfg(feature = "scene")]
+    poses: std::sync::Arc<[BonePose]>,
 }
 
 impl Clip {
@@ -70,6 +73,12 @@ impl Clip {
             rotations: texture(rotations.to_bytes())?,
             bones,
             frames_per_second,
+            #[cfg(feature = "scene")]
+            poses: poses
+                .iter()
+                .zip(rotations)
+                .map(|(&pose, rotation)| BonePose { rotation, ..pose })
+                .collect(),
         })
     }
 
@@ -82,5 +91,28 @@ impl Clip {
     /// The rotations, likewise.
     pub fn rotations(&self) -> &wgpu::TextureView {
         &self.rotations
+    }
+}
+
+#[cfg(feature = "scene")]
+impl Clip {
+    pub(crate) fn frames(&self) -> usize {
+        self.poses.len() / self.bones
+    }
+
+    /// The clip repeats.
+    pub(crate) fn pose(&self, bone: usize, frame: usize) -> BonePose {
+        self.poses[frame % self.frames() * self.bones + bone]
+    }
+
+    /// As `sample_clip` in `drift_lit::animation`.
+    pub(crate) fn sample(&self, bone: usize, frame: f32) -> BonePose {
+        let (whole, blend) =
+            (frame.floor().rem_euclid(self.frames() as f32) as usize, frame - frame.floor());
+        let [start, end] = [whole, whole + 1].map(|frame| self.pose(bone, frame));
+        BonePose {
+            translation: start.translation.lerp(end.translation, blend),
+            rotation: start.rotation.lerp(end.rotation, blend),
+        }
     }
 }

@@ -42,8 +42,11 @@ mod clip;
 mod context;
 mod error;
 mod frame;
+#[cfg(feature = "gltf")]
+pub mod gltf;
 mod gpu;
 mod hdr;
+mod instances;
 #[cfg(feature = "ktx2")]
 mod ktx;
 mod lighting;
@@ -56,6 +59,8 @@ mod mesh;
 mod object;
 mod painter;
 pub mod records;
+#[cfg(feature = "scene")]
+pub mod scene;
 mod shadow;
 mod shadow_settings;
 mod state;
@@ -79,6 +84,7 @@ pub use context::Context;
 pub use error::Error;
 pub use frame::{Camera, Frame, Sun};
 pub use hdr::{HdrTarget, Resolve};
+pub use instances::Instances;
 pub use lighting::Lighting;
 pub use lights::area::{AreaLight, BarnDoors};
 pub use lights::environment::Environment;
@@ -92,7 +98,7 @@ pub use material_options::{
     AlphaMode, MapOptions, MapPlacement, MaterialOptions, Reflectivity, UvSet,
 };
 pub use mesh::{Mesh, MeshDescriptor, MorphVertex};
-pub use object::{Instances, Object};
+pub use object::Object;
 pub use painter::Painter;
 pub use records::{
     Falloff, Harmonics, Layer, MeshVertex, Mover, PointLight, ShadowLayer, SkinVertex, Sky, ToneMap,

@@ -4,17 +4,21 @@ use crate::check;
 use crate::clip::Clip;
 use crate::context::Context;
 use crate::error::Error;
+use crate::instances::{Crowd, Instances, mirrors};
 use crate::material::Material;
 use crate::material_options::AlphaMode;
 use crate::mesh::Mesh;
-use crate::records::{self, Draw, Harmonics, Joints, MAX_JOINTS, Pose};
+#[cfg(feature = "scene")]
+use crate::records::{self, Pose};
+use crate::records::{Draw, Harmonics, Joints, MAX_JOINTS};
 use crate::shaders::{LitDrawGroup, LitKey, LitMaterialGroup, Model, PbrKey};
 use crate::state::Slot;
 use crate::style::Style;
+#[cfg(feature = "scene")]
+use drift_runtime::Instance;
 use drift_runtime::RenderEncoder;
-use drift_runtime::{Instance, InstanceBuffer, wgpu};
+use drift_runtime::{InstanceBuffer, wgpu};
 use drift_types::glam::Affine3A;
-use std::collections::HashSet;
 use std::ops::Range;
 
 /// A mesh with a material, at one place or at many.
@@ -33,13 +37,6 @@ pub struct Object {
     crowd: Option<Crowd>,
     is_animated: bool,
     has_ambient: bool,
-}
-
-#[derive(Debug)]
-struct Crowd {
-    buffer: InstanceBuffer<Pose, records::Style>,
-    fading: HashSet<Instance>,
-    mirrored: HashSet<Instance>,
 }
 
 impl Object {
@@ -112,8 +109,7 @@ impl Object {
         let cause = "must be empty in a mesh that is instanced";
         check::that(self.mesh.joint_count == 0, "mesh.skin", cause)?;
         check::that(self.mesh.morph_count == 0, "mesh.morph_targets", cause)?;
-        let buffer = InstanceBuffer::new(self.context.gpu.device());
-        self.crowd = Some(Crowd { buffer, fading: HashSet::new(), mirrored: HashSet::new() });
+        self.crowd = Some(Crowd::new(self.context.gpu.device()));
         Ok(self)
     }
 
@@ -145,12 +141,17 @@ impl Object {
 
     /// Gives it a diffuse ambient light of its own, or with `None` the sky's.
     pub fn set_ambient(&mut self, ambient: Option<&Harmonics>) -> Result<(), Error> {
+        self.stage_ambient(ambient).map(|()| self.change(|_| ()))
+    }
+
+    /// The same, which the next write sends.
+    pub(crate) fn stage_ambient(&mut self, ambient: Option<&Harmonics>) -> Result<(), Error> {
         let harmonics = ambient.copied().unwrap_or_default();
         for (at, coefficient) in harmonics.coefficients.iter().enumerate() {
             check::finite(format_args!("ambient.coefficients[{at}]"), coefficient.to_array())?;
         }
         self.has_ambient = ambient.is_some();
-        self.change(|draw| draw.ambient = harmonics);
+        self.draw.ambient = harmonics;
         Ok(())
     }
 
@@ -182,19 +183,16 @@ impl Object {
 
     /// Its instances, to change. It is an error if [`Self::new`] made it.
     pub fn instances(&mut self) -> Result<Instances<'_>, Error> {
-        let single =
-            || check::invalid("object", "has no instances: make it with `Object::instanced`");
-        Ok(Instances {
-            crowd: self.crowd.as_mut().ok_or_else(single)?,
-            queue: self.context.queue(),
-        })
+        let queue = self.context.queue();
+        Ok(Instances { crowd: self.crowd.as_mut().ok_or_else(single)?, queue })
     }
 
     /// The key that draws it: `view`'s features, from [`View::key`](crate::View::key), and its own.
     /// `.into()` gives the key of its shadow. You may turn any feature of the result off.
     pub fn key(&self, view: LitKey) -> LitKey {
-        let fades =
-            self.crowd.as_ref().map_or(self.draw.style.fades(), |crowd| !crowd.fading.is_empty());
+        // Only a scene's sprite has both instances and a style of its own.
+        let fades = self.draw.style.fades()
+            || self.crowd.as_ref().is_some_and(|crowd| !crowd.fading.is_empty());
         self.material
             .key(view)
             .with_instanced(self.crowd.is_some())
@@ -283,6 +281,87 @@ impl Object {
     }
 }
 
+/// What a scene needs, which checks values when it is given them and writes each buffer once a frame.
+#[cfg(feature = "scene")]
+impl Object {
+    pub(crate) fn of_crowd(
+        context: &Context,
+        mesh: &Mesh,
+        material: &Material,
+        clip: Option<&Clip>,
+    ) -> Result<Self, Error> {
+        match clip {
+            Some(clip) => Self::animated(context, mesh, material, clip),
+            None => Self::instanced(context, mesh, material),
+        }
+    }
+
+    /// Becomes `other`, and keeps its own instances and ambient light.
+    pub(crate) fn take_mesh_of(&mut self, mut other: Self) {
+        (other.draw.ambient, other.has_ambient) = (self.draw.ambient, self.has_ambient);
+        *self = Self { crowd: self.crowd.take(), ..other };
+    }
+
+    /// Writes its uniform.
+    pub(crate) fn send(&mut self, transform: Affine3A, style: &records::Style, weights: &[f32]) {
+        self.change(|draw| {
+            (draw.transform, draw.style) = (transform, *style);
+            for (at, &weight) in weights.iter().enumerate() {
+                draw.morph_weights[at / 4][at % 4] = weight;
+            }
+        });
+    }
+
+    /// Takes a slot, which draws nothing until it is sent.
+    pub(crate) fn add_instance(&mut self, style: &records::Style) -> Result<Instance, Error> {
+        Ok(self
+            .crowd
+            .as_mut()
+            .ok_or_else(single)?
+            .buffer
+            .insert(&Pose { matrix: Affine3A::ZERO }, style)?)
+    }
+
+    pub(crate) fn remove_instance(&mut self, instance: Instance) -> Result<(), Error> {
+        self.crowd.as_mut().ok_or_else(single)?.remove(instance)
+    }
+
+    /// Uploads these, with the slots that have been taken or freed.
+    pub(crate) fn send_instances(
+        &mut self,
+        changed: impl Iterator<Item = (Instance, Affine3A, records::Style)>,
+    ) -> Result<(), Error> {
+        let mut instances = self.instances()?;
+        for (instance, pose, style) in changed {
+            instances.set_pose(instance, pose)?;
+            instances.set_record(instance, &style)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn instance_count(&self) -> usize {
+        self.crowd.as_ref().map_or(0, |crowd| crowd.buffer.len())
+    }
+
+    pub(crate) fn bind_draw_group(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_bind_group(LitDrawGroup::INDEX, &self.group, &[]);
+    }
+
+    /// As [`Self::draw_pbr`], with these instances in place of its own.
+    pub(crate) fn draw_packed(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        [poses, styles]: [wgpu::BufferSlice<'_>; 2],
+        count: u32,
+    ) {
+        pass.set_bind_group(LitMaterialGroup::INDEX, &self.material.pbr_group, &[]);
+        self.bind_draw_group(pass);
+        pass.set_vertex_buffer(Slot::Pose as u32, poses);
+        pass.set_vertex_buffer(Slot::Style as u32, styles);
+        self.mesh.draw(pass, 0..count);
+    }
+}
+
 /// What a render bundle holds of an object. Its own group stands for its mesh.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Commands {
@@ -292,72 +371,12 @@ pub(crate) struct Commands {
     instances: Option<([wgpu::Buffer; 2], Range<u32>)>,
 }
 
-fn mirrors(transform: Affine3A) -> bool {
-    transform.matrix3.determinant() < 0.0
+fn single() -> Error {
+    check::invalid("object", "has no instances: make it with `Object::instanced`")
 }
 
 fn check_pair(mesh: &Mesh, material: &Material) -> Result<(), Error> {
     let suits =
         mesh.lightmap_uvs.is_some() || material.key(LitKey::new()).model() != Model::Lightmap;
     check::that(suits, "mesh.lightmap_uvs", "is empty, and the material has a lightmap")
-}
-
-/// The instances of an [`Object`]. What changed is uploaded when this is dropped.
-#[derive(Debug)]
-pub struct Instances<'a> {
-    crowd: &'a mut Crowd,
-    queue: &'a wgpu::Queue,
-}
-
-impl Instances<'_> {
-    /// Adds an instance. `pose` goes from the mesh's space to the object's.
-    pub fn insert(&mut self, pose: Affine3A, style: &Style) -> Result<Instance, Error> {
-        let style = style.record()?;
-        let instance = self.crowd.buffer.insert(&checked_pose(pose)?, &style)?;
-        note(&mut self.crowd.fading, instance, style.fades());
-        note(&mut self.crowd.mirrored, instance, mirrors(pose));
-        Ok(instance)
-    }
-
-    /// Moves an instance.
-    pub fn set_pose(&mut self, instance: Instance, pose: Affine3A) -> Result<(), Error> {
-        self.crowd.buffer.set_pose(instance, &checked_pose(pose)?)?;
-        note(&mut self.crowd.mirrored, instance, mirrors(pose));
-        Ok(())
-    }
-
-    /// Changes an instance's style.
-    pub fn set_style(&mut self, instance: Instance, style: &Style) -> Result<(), Error> {
-        let style = style.record()?;
-        self.crowd.buffer.set_style(instance, &style)?;
-        note(&mut self.crowd.fading, instance, style.fades());
-        Ok(())
-    }
-
-    /// Removes an instance.
-    pub fn remove(&mut self, instance: Instance) -> Result<(), Error> {
-        self.crowd.buffer.remove(instance)?;
-        note(&mut self.crowd.fading, instance, false);
-        note(&mut self.crowd.mirrored, instance, false);
-        Ok(())
-    }
-}
-
-fn note(set: &mut HashSet<Instance>, instance: Instance, belongs: bool) {
-    // Most crowds have an empty set, and moving an instance should not cost them a hash.
-    if belongs {
-        set.insert(instance);
-    } else if !set.is_empty() {
-        set.remove(&instance);
-    }
-}
-
-impl Drop for Instances<'_> {
-    fn drop(&mut self) {
-        self.crowd.buffer.upload(self.queue);
-    }
-}
-
-fn checked_pose(matrix: Affine3A) -> Result<Pose, Error> {
-    check::finite("pose", matrix.to_cols_array()).map(|()| Pose { matrix })
 }

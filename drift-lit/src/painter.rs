@@ -214,7 +214,7 @@ fn state(formats: TargetFormats, blending: Blending, cull_mode: Option<Face>) ->
 
 /// A state with a target's depth buffer and samples. Its name has the formats, since a usage file
 /// tells states apart by name alone.
-fn in_target(
+pub(crate) fn in_target(
     start: fn(String) -> RenderState,
     name: &str,
     formats: TargetFormats,

@@ -9,10 +9,12 @@ mod bad_data;
 mod faults;
 mod formulas;
 mod geometry;
+mod gltf;
 mod library;
 mod lights;
 mod many_lights;
 mod pbr;
+mod scene;
 mod shadows;
 mod stage;
 #[path = "../support/mod.rs"]

@@ -234,6 +234,18 @@ impl View {
         self.tiles.iter_mut().for_each(ShadowTiles::mark_stale);
     }
 
+    /// Makes stale the tiles that see one of `movers`, which are in no virtual shadow map.
+    #[cfg(feature = "scene")]
+    pub(crate) fn mark_shadow_tiles_that_see(&mut self, movers: &[records::Mover]) {
+        self.tiles.iter_mut().for_each(|tiles| tiles.mark_those_that_see(movers));
+    }
+
+    /// The light matrices of the still layer and of the moving one.
+    #[cfg(feature = "scene")]
+    pub(crate) fn sun_matrices(&self) -> [drift_types::glam::Mat4; 2] {
+        [self.record.still_shadow, self.record.moving_shadow].map(|view| view.clip_from_world)
+    }
+
     /// Whether the still layer's light matrix has changed since its last
     /// [`shadow_pass`](Self::shadow_pass). If not, and no still caster has changed, that pass can
     /// be left out.

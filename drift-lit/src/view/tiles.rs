@@ -156,10 +156,7 @@ impl ShadowTiles {
         self.casters.clear();
         for (tile, kept) in tiles.iter_mut().zip(&kept) {
             let clip_from_world = tile.clip_from_world;
-            let is_crossed = movers.iter().any(|&Mover { before, radius, after }| {
-                [before, after].iter().any(|&center| may_see(clip_from_world, center, radius))
-            });
-            let is_stale = is_crossed || kept.is_none_or(|(_, slot)| slot.is_stale);
+            let is_stale = kept.is_none_or(|(_, slot)| slot.is_stale);
             let at = kept.map(|(at, _)| at).or_else(|| free.next()).unwrap_or_default();
             let caster = self.casters.push(&Caster { clip_from_world, time })?;
             slots[at] = Some(Slot { clip_from_world, is_stale, caster });
@@ -171,7 +168,16 @@ impl ShadowTiles {
             self.group = context.compiler().bind_group(&group)?;
         }
         self.slots = slots;
+        self.mark_those_that_see(movers);
         Ok(())
+    }
+
+    pub fn mark_those_that_see(&mut self, movers: &[Mover]) {
+        for slot in self.slots.iter_mut().flatten() {
+            slot.is_stale |= movers.iter().any(|&Mover { before, radius, after }| {
+                [before, after].iter().any(|&center| may_see(slot.clip_from_world, center, radius))
+            });
+        }
     }
 
     pub fn clear(&mut self) {
