@@ -4,6 +4,7 @@
 
 mod canvas;
 mod panels;
+mod picture;
 mod scene;
 
 use canvas::{CHARACTER_WIDTH, Canvas, Rgb};
@@ -93,9 +94,8 @@ impl Studio {
         size: [u32; 2],
     ) -> Result<()> {
         let [width, height] = size.map(|side| side * SUPERSAMPLING);
-        let target = scene::target(
+        let target = picture::target(
             self.context.compiler().device(),
-            "picture",
             [width, height],
             FORMAT,
             wgpu::TextureUsages::COPY_SRC,
@@ -113,45 +113,21 @@ impl Studio {
         if let Some(failure) = self.context.compiler().take_failures().pop() {
             return Err(failure.into());
         }
-        let (bytes, row_bytes) = self.read(&target)?;
-        let mean = |x: u32, y: u32, channel: u32| {
+        let pixels =
+            picture::read(self.context.compiler().device(), self.context.queue(), &target)?;
+        let mean = |x: u32, y: u32, channel: usize| {
             // Squares are near enough to linear light for smoothing an edge.
             let square = |at: u32| {
                 let (x, y) = (
                     x * SUPERSAMPLING + at % SUPERSAMPLING,
                     y * SUPERSAMPLING + at / SUPERSAMPLING,
                 );
-                u32::from(bytes[(y * row_bytes + x * 4 + channel) as usize]).pow(2)
+                u32::from(pixels[(y * target.width() + x) as usize][channel]).pow(2)
             };
             ((0..SUPERSAMPLING.pow(2)).map(square).sum::<u32>() / SUPERSAMPLING.pow(2)).isqrt()
                 as u8
         };
         canvas.fill(corner, size, |x, y| [0, 1, 2].map(|channel| mean(x, y, channel)));
         Ok(())
-    }
-
-    /// A texture's bytes, and how many of them there are to a row.
-    fn read(&self, texture: &wgpu::Texture) -> Result<(Vec<u8>, u32)> {
-        let device = self.context.compiler().device();
-        let row_bytes = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("readback"),
-            size: u64::from(row_bytes * texture.height()),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
-        let mut encoder = device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            texture.size(),
-        );
-        self.context.queue().submit([encoder.finish()]);
-        // A failure to map is reported by `get_mapped_range`.
-        buffer.map_async(wgpu::MapMode::Read, .., |_| ());
-        device.poll(wgpu::PollType::wait_indefinitely())?;
-        Ok((buffer.get_mapped_range(..)?.to_vec(), row_bytes))
     }
 }

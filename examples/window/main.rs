@@ -12,6 +12,9 @@
 mod canvas;
 mod controls;
 mod overlay;
+#[path = "../gallery/picture.rs"]
+#[expect(dead_code, reason = "a window saves no picture")]
+mod picture;
 mod reload;
 #[path = "../gallery/scene/mod.rs"]
 mod scene;

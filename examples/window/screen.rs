@@ -63,9 +63,8 @@ impl Screen {
         let picture = self.picture.get_or_insert_with(|| {
             (self.config.width, self.config.height) = (width, height);
             self.surface.configure(&self.device, &self.config);
-            let picture = crate::scene::target(
+            let picture = crate::picture::target(
                 &self.device,
-                "picture",
                 [width, height],
                 FORMAT,
                 TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
