@@ -48,6 +48,7 @@ fn hover_has_signatures_comments_layouts_and_variants() {
         ("$let tint", &[live]),
         ("@if(A $&&", &[live]),
         ("@if($A", &["A = {}", "A feature of `main`"]),
+        ("($vec2f()", &["vec2<f32>", "Part of WGSL."]),
         (".$zy", &["zy: vec2<f32>"]),
         ("lamp.$power", &["power: f32", "In watts.", "Offset 0 and size 4 in `Lamp`."]),
         (

@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::layout::Layout;
-use crate::analysis::index::{Form, Occurrence, Site, Symbol, builtins};
+use crate::analysis::index::{Form, Occurrence, Site, Symbol, Type, builtins};
 use crate::analysis::text::Location;
 use drift_compose::syntax::NodeKind;
 
@@ -61,6 +61,11 @@ impl Cursor<'_> {
             .for_each(|form| self.describe_form(form, origin, &mut found));
         for symbol in &origin.symbols {
             match symbol {
+                Symbol::Builtin(name) if builtins::named(name).is_none() => {
+                    let spelt = Type::spelt(name).map_or(name.to_string(), |ty| ty.to_string());
+                    found.push(Paragraph::Code("wgsl", spelt));
+                    found.push(Paragraph::Prose("Part of WGSL.".into()));
+                }
                 Symbol::Builtin(name) => {
                     found.extend(builtins::named(name).into_iter().flat_map(|function| {
                         [
