@@ -1,4 +1,4 @@
-//! `drift locate`, and the source map of a text that naga_oil wrote.
+//! `drift locate`, and the paths and source maps that a table holds.
 
 use crate::tree::{drift, tree};
 
@@ -49,4 +49,34 @@ fn a_text_of_naga_oils_leads_to_its_declarations() {
             .stdout
             .starts_with("lib.wgsl:2:")
     );
+}
+
+#[test]
+fn a_tables_paths_do_not_depend_on_how_its_folder_is_spelt() {
+    let tree = tree("#import effect\nOUT; MAIN { out[0] = effect::value() + u32(#{A}); }");
+    let package =
+        |name| format!("[package]\nname = '{name}'\nedition = '2021'\n[lib]\npath = 'lib.rs'\n");
+    tree.write(
+        "Cargo.toml",
+        package("game") + "[dependencies]\nfx.path = 'crates/fx'\n[workspace]",
+    );
+    tree.write("crates/fx/Cargo.toml", package("fx"));
+    tree.write("crates/fx/drift.toml", "");
+    tree.write("crates/fx/effect.wgsl", "fn value() -> u32 { return 77u; }");
+    let tables = ["on-demand", "all"].map(|variants| {
+        let shader =
+            format!("source = 'main.wgsl'\nvariants = '{variants}'\nfeatures.A.dynamic = true");
+        tree.write(
+            "drift.toml",
+            format!("source_map = true\nlibraries.fx = {{}}\n[shaders.main]\n{shader}"),
+        );
+        [".", "crates/..", tree.dir().to_str().unwrap()].map(|dir| {
+            let built = drift(tree.dir(), &["build", dir, "--out", "out", "--no-cache"]);
+            assert_eq!(built.code, Some(0), "{}", built.stderr);
+            std::fs::read(tree.path("out/shaders.drift")).unwrap()
+        })
+    });
+    for [here, roundabout, absolute] in tables {
+        assert!(here == absolute && roundabout == absolute);
+    }
 }

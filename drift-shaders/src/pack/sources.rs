@@ -1,6 +1,7 @@
 //! Stores the modules that on-demand shaders are composed from.
 
 use crate::input::Project;
+use crate::input::manifest::real_path;
 use crate::variants::Job;
 use drift_compose::base::{FileId, Name};
 use drift_compose::front::{Module, Symbol, Value};
@@ -101,16 +102,14 @@ fn stored(project: &Project, Module { place, .. }: &Module) -> StoredModule {
     }
 }
 
-/// The path of a module in a source map. One that drift wrote has a name such as `<records>`.
-pub(super) fn mapped_path(project: &Project, file: FileId) -> Name {
-    let shown = project.sources.get(file).display_path();
-    if shown.starts_with('<') { shown } else { stored_path(project, file) }.into()
-}
-
-/// The path of a module as a table has it, which holds nothing of this machine.
-fn stored_path(project: &Project, file: FileId) -> String {
-    portable_path(project, &project.sources.get(file).path).unwrap_or_else(|| {
-        let place = &project.modules().get(file).place;
+/// The path of a module as a table has it. It holds nothing of this machine, nor of how the
+/// manifest's folder was spelt. A module that drift wrote has a name such as `<records>`.
+pub(super) fn stored_path(project: &Project, file: FileId) -> String {
+    let (source, place) = (project.sources.get(file), &project.modules().get(file).place);
+    if project.generated.contains(&file) {
+        return source.display_path();
+    }
+    portable_path(project, &source.path).unwrap_or_else(|| {
         let in_package = place.package_name.as_ref().zip(place.package_paths.first());
         in_package.map_or(place.manifest_path.to_string(), |(name, path)| format!("{name}/{path}"))
     })
@@ -121,9 +120,13 @@ fn portable_path(project: &Project, path: &Path) -> Option<String> {
     let plain =
         |path: &Path| PathBuf::from_iter(path.components().filter(|c| *c != Component::CurDir));
     let relative = project.manifest.trees.iter().find_map(|tree| {
-        let inside = plain(path).strip_prefix(plain(&tree.dir)).ok()?.to_owned();
-        let base = tree.names.first().map(PathBuf::from).unwrap_or_default();
-        inside.is_relative().then(|| base.join(inside))
+        let under = |dir: &Path| {
+            let inside = plain(path).strip_prefix(plain(dir)).ok()?.to_owned();
+            inside.is_relative().then_some(inside)
+        };
+        // Cargo gives the real path of a library, which may be in this folder.
+        let inside = under(&tree.dir).or_else(|| under(&real_path(&tree.dir.join(".")).ok()?))?;
+        Some(tree.names.first().map(PathBuf::from).unwrap_or_default().join(inside))
     })?;
     Some(Vec::from_iter(relative.iter().map(|part| part.to_string_lossy())).join("/"))
 }

@@ -1,6 +1,6 @@
 //! Stores a shader's texts as a grid: for each top-level item, which of its forms each text has.
 
-use super::sources::mapped_path;
+use super::sources::stored_path;
 use crate::input::Project;
 use drift_compose::base::{ComposedId, LinkedId, Name, Span};
 use drift_compose::front::{Declaration, DeclarationKind, with_stand_in_group};
@@ -60,7 +60,7 @@ impl Origin<'_> {
         };
         let mut paths = FxHashMap::<_, Name>::default();
         map.marks(places.into_iter().map(|(offset, Span { file, start, .. })| {
-            let path = paths.entry(file).or_insert_with(|| mapped_path(project, file));
+            let path = paths.entry(file).or_insert_with(|| stored_path(project, file).into());
             (offset, path.clone(), project.sources.get(file).line_of(start as usize) as u32)
         }))
     }
