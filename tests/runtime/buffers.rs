@@ -9,7 +9,7 @@ use drift_runtime::UniformRing;
 use drift_runtime::{
     BufferOptions, ComputeState, Error, StorageBuffer, Table, UniformBuffer, UntypedGroup,
 };
-use drift_types::glam::{Vec3, Vec4};
+use drift_types::glam::{Mat3, Vec3, Vec4};
 use drift_types::{Atomic, GpuStruct, f16};
 use wgpu::BindingResource::Buffer;
 
@@ -221,4 +221,53 @@ fn a_groups_constructor_takes_any_buffer_and_sets_optional_fields() {
     let counts = StorageBuffer::from_slice(device, &[1u32]).unwrap();
     let wrong = compiler.bind_group(&FrameGroup::of(&views).with_shades(counts.binding()));
     assert_says(wrong.unwrap_err(), &["the group `frame`", "`shades", "`u32` in Rust"]);
+}
+
+#[derive(Default, GpuStruct)]
+struct Item {
+    id: u32,
+}
+
+#[derive(Default, GpuStruct)]
+struct Packed {
+    near: f32,
+    far: f32,
+    turn: Mat3,
+    taps: [f32; 3],
+    tint: Vec4,
+    count: u32,
+    items: Vec<Item>,
+}
+
+#[test]
+fn a_field_that_is_moved_within_the_same_size_is_refused_with_no_generated_rust() {
+    let packed = StorageBuffer::new(&gpu().device, &Packed::default()).unwrap();
+    let wgsl = "struct Item { id: u32 }
+        struct Packed { near: f32, far: f32, turn: mat3x3f, taps: array<f32, 3>, tint: vec4f, count: u32, items: array<Item> }
+        @group(0) @binding(0) var<storage, read_write> data: Packed;
+        @compute @workgroup_size(1) fn main() { data.far = 1.0; }";
+    let bind = |from: &str, to: &str| {
+        let shader = shader_of(&wgsl.replace(from, to), "");
+        let group = UntypedGroup::new(0).with("data", Buffer(packed.binding()));
+        waiting(gpu())
+            .compute(&shader, ComputeState::default())
+            .bind_group(Default::default(), &group)
+    };
+    let moved = "field `far` is at byte 4 in Rust and at 8 in WGSL";
+    for (from, to, cause) in [
+        ("far:", "_pad: u32, far:", moved),
+        ("far:", "@align(8) far:", moved),
+        ("near:", "@size(8u) near:", moved),
+        ("f32, 3>", "f32, 4>", "field `taps`: it is `array<f32, 3>` in Rust"),
+        ("id: u32", "id: u32, _pad: u32", "field `items`: an element takes 4 bytes in Rust and 8"),
+    ] {
+        assert_says(bind(from, to).unwrap_err(), &[cause]);
+    }
+    for (from, to) in [
+        ("turn:", "_pad: vec2u, turn:"),
+        ("far:", "@size(12) far:"),
+        ("tint:", "@align(4 * 4) tint:"),
+    ] {
+        bind(from, to).unwrap();
+    }
 }

@@ -1,6 +1,6 @@
-//! Compares a record with a binding whose table has no generated Rust, and so no offsets.
+//! Compares a record with a binding whose table has no generated Rust, and so no layouts.
 //!
-//! The names, order and types of members are read from drift's formatted WGSL, in which each member
+//! The names, types and offsets of members are read from drift's formatted WGSL, in which each member
 //! has a line. The size is the table's. Whatever cannot be read, such as an alias, passes.
 
 use drift_types::layout::{Kind, Type};
@@ -14,9 +14,9 @@ pub(crate) fn misfit(record: &Type, binding: &Binding, declarations: &[&str]) ->
     }
     if let (Kind::Plain(_) | Kind::Array { .. } | Kind::Constants(_), [members]) =
         (record.kind(), &text.structs(wgsl)[..])
-        && let [(_, only)] = members[..]
+        && let [only] = Vec::from_iter(members.iter().filter(|it| !is_padding(it.name)))[..]
     {
-        wgsl = only;
+        wgsl = only.ty;
     }
     let size = match (record.kind(), element_of(wgsl, "array<")) {
         (Kind::Array { element, .. }, Some((_, None))) => Some(element.stride()),
@@ -31,14 +31,41 @@ pub(crate) fn misfit(record: &Type, binding: &Binding, declarations: &[&str]) ->
     Some(format!("is given a buffer of `{record}`, which has another layout: {cause}"))
 }
 
+/// How deeply the structs that WGSL must support may be nested.
+const DEPTH: usize = 15;
+
 struct Text<'a>(&'a [&'a str]);
 
-/// The name and type of each member of a struct, less its padding.
-type Members<'a> = Vec<(&'a str, &'a str)>;
+struct Member<'a> {
+    attributes: &'a str,
+    name: &'a str,
+    ty: &'a str,
+}
+
+impl Member<'_> {
+    /// The number in the attribute that starts with `open`, or `default` if it has none.
+    fn attribute(&self, open: &str, default: usize) -> Option<usize> {
+        let Some((_, rest)) = self.attributes.split_once(open) else { return Some(default) };
+        number(rest.split_once(')')?.0)
+    }
+}
+
+/// The bytes that a type takes, and its alignment.
+#[derive(Clone, Copy)]
+struct Extent {
+    size: usize,
+    align: usize,
+}
+
+impl Extent {
+    fn stride(self) -> usize {
+        self.size.next_multiple_of(self.align)
+    }
+}
 
 impl<'a> Text<'a> {
     /// Each form of the struct `name`, which may lack the prefix of its module.
-    fn structs(&self, name: &str) -> Vec<Members<'a>> {
+    fn structs(&self, name: &str) -> Vec<Vec<Member<'a>>> {
         let forms = self.0.iter().filter_map(|declaration| {
             let (own, body) = declaration.strip_prefix("struct ")?.split_once(" {")?;
             let prefix = own.strip_suffix(name)?;
@@ -46,18 +73,61 @@ impl<'a> Text<'a> {
         });
         let member = |line: &'a str| {
             let (head, ty) = line.strip_suffix(',')?.split_once(": ")?;
-            Some((head.rsplit(' ').next()?, ty))
+            let (attributes, name) = head.rsplit_once(' ').unwrap_or(("", head));
+            Some(Member { attributes, name, ty })
         };
-        let members =
-            |body: &'a str| body.lines().filter_map(member).filter(|(name, _)| !is_padding(name));
-        forms.map(|body| members(body).collect()).collect()
+        forms.map(|body| body.lines().filter_map(member).collect()).collect()
+    }
+
+    /// That of a type with a fixed size, which has one form. `depth` ends a circle of names.
+    fn extent(&self, wgsl: &str, depth: usize) -> Option<Extent> {
+        if let Some((element, len)) = element_of(wgsl, "array<") {
+            let element = self.extent(element, depth)?;
+            return Some(Extent { size: element.stride().checked_mul(number(len?)?)?, ..element });
+        }
+        if let Some((shape, scalar)) = plain(wgsl) {
+            let width = if scalar == "f16" { 2 } else { 4 };
+            let mut counts =
+                shape.bytes().filter(u8::is_ascii_digit).map(|n| usize::from(n - b'0'));
+            let rows = counts.next_back().unwrap_or(1);
+            let align = rows.next_power_of_two() * width;
+            let size = counts.next().map_or(rows * width, |columns| columns * align);
+            return Some(Extent { size, align });
+        }
+        let [members] = &self.structs(wgsl)[..] else { return None };
+        let places = self.places(members, depth.checked_sub(1)?);
+        let &(offset, last) = places.last().filter(|_| places.len() == members.len())?;
+        let align = places.iter().map(|(_, extent)| extent.align).max()?;
+        Some(Extent { size: (offset + last.size).next_multiple_of(align), align })
+    }
+
+    /// The offset and the extent of each member, up to the first that cannot be read. A
+    /// runtime-sized array counts as one element.
+    fn places(&self, members: &[Member<'_>], depth: usize) -> Vec<(usize, Extent)> {
+        let mut end = 0usize;
+        let places = members.iter().map_while(|member| {
+            let own = match element_of(member.ty, "array<") {
+                Some((element, None)) => self.extent(element, depth)?,
+                _ => self.extent(member.ty, depth)?,
+            };
+            let (size, align) =
+                (member.attribute("@size(", own.size)?, member.attribute("@align(", own.align)?);
+            let offset = end.checked_next_multiple_of(align)?;
+            end = offset.checked_add(size)?;
+            Some((offset, Extent { size, align }))
+        });
+        places.collect()
     }
 
     fn difference(&self, rust: &Type, wgsl: &str) -> Option<String> {
         let unlike = || Some(format!("it is `{rust}` in Rust and `{wgsl}` in WGSL"));
         if let Some((theirs, _)) = element_of(wgsl, "array<") {
             let Kind::Array { element, .. } = rust.kind() else { return unlike() };
-            return self.difference(element, theirs);
+            return self.difference(element, theirs).or_else(|| {
+                let (ours, theirs) = (element.stride(), self.extent(theirs, DEPTH)?.stride());
+                (ours != theirs)
+                    .then(|| format!("an element takes {ours} bytes in Rust and {theirs} in WGSL"))
+            });
         }
         if let Some(theirs) = plain(wgsl) {
             return if plain(&rust.to_string()) == Some(theirs) { None } else { unlike() };
@@ -70,26 +140,44 @@ impl<'a> Text<'a> {
         first
     }
 
-    fn member_difference(&self, rust: &Type, members: &Members<'_>) -> Option<String> {
+    fn member_difference(&self, rust: &Type, members: &[Member<'_>]) -> Option<String> {
         let fields = Vec::from_iter(rust.fields().iter().filter(|field| !is_padding(field.name)));
-        if let Some((name, _)) =
-            members.iter().find(|(name, _)| fields.iter().all(|f| f.name != *name))
+        let named =
+            Vec::from_iter(members.iter().enumerate().filter(|(_, it)| !is_padding(it.name)));
+        if let Some((_, Member { name, .. })) =
+            named.iter().find(|(_, member)| fields.iter().all(|f| f.name != member.name))
         {
             return Some(format!("field `{name}` is in WGSL but not in Rust"));
         }
+        let places = self.places(members, DEPTH);
         fields.iter().enumerate().find_map(|(index, field)| {
-            let name = field.name;
-            match members.iter().position(|(other, _)| *other == name) {
-                None => Some(format!("field `{name}` is in Rust but not in WGSL")),
+            let (name, ours) = (field.name, field.offset);
+            let (at, member) = match named.iter().position(|(_, member)| member.name == name) {
+                None => return Some(format!("field `{name}` is in Rust but not in WGSL")),
                 Some(at) if at != index => {
-                    Some(format!("field `{name}` is in another place in WGSL"))
+                    return Some(format!("field `{name}` is in another place in WGSL"));
                 }
-                Some(at) => {
-                    Some(format!("field `{name}`: {}", self.difference(field.ty, members[at].1)?))
-                }
+                Some(at) => named[at],
+            };
+            let cause = self.difference(field.ty, member.ty);
+            if let Some(cause) = cause.or_else(|| length_difference(field.ty, member.ty)) {
+                return Some(format!("field `{name}`: {cause}"));
             }
+            let (theirs, _) = places.get(at).filter(|(theirs, _)| *theirs != ours)?;
+            Some(format!("field `{name}` is at byte {ours} in Rust and at {theirs} in WGSL"))
         })
     }
+}
+
+/// For two arrays of fixed lengths.
+fn length_difference(rust: &Type, wgsl: &str) -> Option<String> {
+    let Kind::Array { len, .. } = rust.kind() else { return None };
+    (len? != number(element_of(wgsl, "array<")?.1?)?)
+        .then(|| format!("it is `{rust}` in Rust and `{wgsl}` in WGSL"))
+}
+
+fn number(literal: &str) -> Option<usize> {
+    literal.trim().trim_end_matches(['u', 'i']).parse().ok()
 }
 
 fn is_padding(name: &str) -> bool {
