@@ -96,3 +96,10 @@ fn a_value_that_is_no_type_or_function_is_refused() {
         assert_says(try_build(wgsl, "", &format!("features.T = {feature}")).unwrap_err(), &[cause]);
     }
 }
+
+#[test]
+#[should_panic = "`Particle` names several `types` of the feature `T`"]
+fn a_name_that_two_types_share_selects_neither() {
+    // Generated keys call this in a constant, where the panic stops the compile.
+    drift_types::__private::index_of_type("T", &Particle::TYPE, &["Particle", "f32", "Particle"]);
+}

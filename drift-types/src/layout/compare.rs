@@ -35,21 +35,29 @@ pub const fn assert_fits(name: &str, rust: Option<&Type>, forms: &[Type]) {
     }
 }
 
-/// The index of `rust` among the WGSL `types` of `feature`. It stops the compile if it is none.
+/// The index of `rust` among the WGSL `types` of `feature`. It stops the compile if it is none, or
+/// if structs of several modules have its name.
 pub const fn index_of_type(feature: &str, rust: &Type, types: &[&str]) -> usize {
     let (spelt, mut index) = (Message::new(&[Part::Wgsl(rust)]), 0);
+    let (mut found, mut count) = (0, 0);
     while index < types.len() {
         if same(spelt.as_str(), types[index]) {
-            return index;
+            (found, count) = (index, count + 1);
         }
         index += 1;
     }
+    let (cause, cure) = match count {
+        1 => return found,
+        0 => ("` is not among the `types` of the feature `", ""),
+        _ => ("` names several `types` of the feature `", "; set it by its enum"),
+    };
     let parts = [
         Part::Text("`"),
         Part::Cause(&spelt),
-        Part::Text("` is not among the `types` of the feature `"),
+        Part::Text(cause),
         Part::Text(feature),
         Part::Text("` in drift.toml"),
+        Part::Text(cure),
     ];
     panic!("{}", Message::new(&parts).as_str())
 }
