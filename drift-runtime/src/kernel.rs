@@ -6,15 +6,35 @@ use crate::buffer::known::{Tag, tag_of};
 use crate::error::{Error, list};
 use crate::group::{Group, Resources};
 use crate::lock::lock;
-use crate::pick::Pick;
+use crate::pick::{Pick, Policy};
 use crate::pipelines::ComputePipelines;
 use crate::shader::Key;
 use crate::workgroup::Items;
 use drift_types::layout::Kind;
 use drift_types::reflect::Resource;
 use drift_types::{DispatchIndirectArgs, GpuType};
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+
+thread_local! {
+    /// What kernels follow in place of their compiler's policy, while a check of stand-ins records.
+    static IMPOSED: Cell<Option<Policy>> = const { Cell::new(None) };
+}
+
+/// Has the kernels that `record` dispatches follow `policy`. A kernel binds its own pipeline, so a
+/// check of stand-ins would otherwise compare the variant with itself.
+#[cfg(feature = "testing")]
+pub(crate) fn impose<T>(policy: Policy, record: impl FnOnce() -> T) -> T {
+    struct Restore(Option<Policy>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IMPOSED.set(self.0);
+        }
+    }
+    let _restore = Restore(IMPOSED.replace(Some(policy)));
+    record()
+}
 
 /// One key of a compute shader with its bind groups, from [`ComputePipelines::kernel`].
 ///
@@ -151,8 +171,11 @@ impl<K: Key> Kernel<K> {
     }
 
     fn pick(&self) -> Result<Pick<'_, wgpu::ComputePipeline>, Error> {
-        let ready = self.pipelines.get(self.key)?.ready();
-        let pick = ready.map_or_else(|| self.pipelines.wait(self.key), Ok)?;
+        let status = match IMPOSED.get() {
+            Some(policy) => self.pipelines.get_with(self.key, policy)?,
+            None => self.pipelines.get(self.key)?,
+        };
+        let pick = status.ready().map_or_else(|| self.pipelines.wait(self.key), Ok)?;
         match self.buffers.iter().find(|(_, tag)| tag.is_replaced.load(Relaxed)) {
             Some((name, _)) => Err(pick.parts().1.refusal(format!(
                 "the buffer for `{name}` has been resized, so make the kernel again"

@@ -126,3 +126,22 @@ fn each_dispatch_starts_from_the_same_outputs() {
         );
     }
 }
+
+#[test]
+fn a_kernel_that_binds_its_own_pipeline_is_run_both_ways() {
+    let Gpu { device, queue, .. } = gpu();
+    let shader = faulty(
+        "@group(0) @binding(0) var<storage, read_write> out: u32;
+        @compute @workgroup_size(1) fn main() { out = 1 + u32(#{A}); }",
+    );
+    let out = StorageBuffer::new(device, &0u32).unwrap();
+    let group = UntypedGroup::new(0).with("out", BindingResource::Buffer(out.binding()));
+    let pipelines = waiting(gpu()).compute(&shader, ComputeState::default());
+    let kernel = |key| pipelines.kernel(key, &[&group]).unwrap();
+    let check = pipelines.check_stand_ins(queue).with_output(&out);
+    let report = check.dispatch(|key, _, pass| kernel(key).dispatch(pass, 1)).unwrap();
+    assert_says(report, &["1 of 2 keys differ", "the variant gives 2 and the stand-in 1"]);
+
+    kernel(shader.parse_key("A").unwrap()).run(queue, 1).unwrap();
+    assert_eq!(out.read(queue).wait(), Ok(2));
+}

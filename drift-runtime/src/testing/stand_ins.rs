@@ -6,6 +6,7 @@ use crate::buffer::BufferSource;
 use crate::buffer::bytes::Owner;
 use crate::buffer::known::tag_of;
 use crate::error::Error;
+use crate::kernel::impose;
 use crate::pick::{Pick, Policy, Status};
 use crate::pipelines::Pipelines;
 use crate::shader::Key;
@@ -121,10 +122,12 @@ impl<'a, K: Key, P> StandInCheck<'a, K, P> {
                 continue;
             }
             report.compared += 1;
-            let expected = run(Some((key, self.pipelines.wait(key)?)))?;
+            let variant = self.pipelines.wait(key)?;
+            let expected = impose(Policy::Wait, || run(Some((key, variant))))?;
             let found = match self.pipelines.get_with(key, Policy::AlwaysStandIn)? {
                 Status::Ready(pick) => {
-                    difference(&expected, &run(Some((key, pick)))?, self.tolerance)
+                    let found = impose(Policy::AlwaysStandIn, || run(Some((key, pick))))?;
+                    difference(&expected, &found, self.tolerance)
                 }
                 Status::Failed(error) => Some(error.to_string()),
                 Status::Pending => Some("its stand-in is not ready".into()),
@@ -233,7 +236,8 @@ impl<'a, K: Key, P> StandInCheck<'a, K, P> {
 
 impl<K: Key> StandInCheck<'_, K, wgpu::ComputePipeline> {
     /// Runs the check. `record` is called twice for each key, with its pipeline bound: it sets the
-    /// groups and dispatches, as with [`Pick::dispatch`].
+    /// groups and dispatches, as with [`Pick::dispatch`]. A [`Kernel`](crate::Kernel) that it
+    /// dispatches runs by its variant the first time and by its stand-in the second.
     pub fn dispatch(
         self,
         mut record: impl FnMut(
