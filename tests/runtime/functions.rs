@@ -65,7 +65,10 @@ static SHADERS: LazyLock<Functions> = LazyLock::new(|| {
         fn note(at: u32) { log[at] = clock.seconds * GAIN; }
         fn alone(x: u32) -> u32 { tile[0] += x; workgroupBarrier(); return tile[0]; }
         fn sampled(map: texture_2d<f32>, uv: vec2f, how: sampler) -> vec4f { return textureSample(map, how, uv) + dpdx(uv.x); }
-        fn cut(alpha: f32) -> f32 { if alpha < 0.5 { discard; } return alpha; }",
+        fn cut(alpha: f32) -> f32 { if alpha < 0.5 { discard; } return alpha; }
+        fn slope(x: f32) -> vec2f { return vec2f(x, fwidth(x)); }
+        var<immediate> now: Clock;
+        fn since() -> f32 { return now.seconds - clock.seconds; }",
     );
     Functions::on_device(project.build(), &gpu().device, &gpu().queue).unwrap()
 });
@@ -204,6 +207,23 @@ fn a_function_that_needs_a_fragment_stage_gets_one() {
         SHADERS.get("bound::cut").call_each::<f32, _>([1.0, 0.0]).unwrap_err(),
         &["call 1", "discarded"],
     );
+}
+
+#[test]
+fn derivatives_are_zero_in_a_batch_of_any_size() {
+    for count in [1, 3, 512, 1500u16] {
+        let inputs = (1..=count).map(f32::from);
+        let expected = Vec::from_iter(inputs.clone().map(|x| Vec2::new(x, 0.0)));
+        assert_eq!(SHADERS.get("bound::slope").call_each(inputs), Ok(expected));
+    }
+}
+
+#[test]
+fn immediate_data_is_given_as_a_value() {
+    let since = SHADERS.get("bound::since").with_value("clock", &Clock { seconds: 2.0 });
+    assert_eq!(since.bindings().unwrap(), ["clock", "now"]);
+    assert_says(since.call::<f32>(()).unwrap_err(), &["`now: Clock`", "`with_value`"]);
+    assert_eq!(since.with_value("now", &Clock { seconds: 5.0 }).call(()), Ok(3.0));
 }
 
 #[test]

@@ -140,8 +140,8 @@ impl Compiled {
             Pipeline::Render(pipeline) => {
                 let target = device.create_texture(&wgpu::TextureDescriptor {
                     size: wgpu::Extent3d {
-                        width: columns * 2,
-                        height: rows * 2,
+                        width: columns * 4,
+                        height: rows * 4,
                         depth_or_array_layers: 1,
                     },
                     format: TARGET,
@@ -159,6 +159,7 @@ impl Compiled {
                 });
                 pass.set_pipeline(pipeline);
                 groups.iter().for_each(|(index, group)| pass.set_bind_group(*index, group, &[]));
+                pass.set_scissor_rect(0, 0, columns * 2, rows * 2);
                 pass.draw(0..3, 0..1);
             }
         }

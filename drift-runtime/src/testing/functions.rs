@@ -123,8 +123,8 @@ impl<'a> Function<'a> {
         self.changed()
     }
 
-    /// Gives the uniform or storage variable `name` a buffer that holds `value`. Each batch starts
-    /// with a fresh copy.
+    /// Gives the uniform, storage or immediate variable `name` a buffer that holds `value`. Each
+    /// batch starts with a fresh copy.
     pub fn with_value<T: GpuType + ?Sized>(mut self, name: impl Into<String>, value: &T) -> Self {
         self.given.insert(name.into(), Given::Value(T::TYPE, value.to_bytes()));
         self

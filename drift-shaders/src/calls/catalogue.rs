@@ -1,6 +1,6 @@
 //! Finds a function, and composes it under some features.
 
-use super::harness::Harness;
+use super::harness::{Harness, IMMEDIATE};
 use crate::base::Error;
 use crate::driver::{Build, Session};
 use crate::input::manifest::{FeatureSpec, Manifest, Placed, PlacedSwitches, RootSpec, ShaderSpec};
@@ -98,15 +98,16 @@ impl Catalogue {
             .map_err(|faults| self.project.error(faults))
     }
 
-    /// The names of the bound variables that the function reaches, if it is valid.
+    /// The names of the bound and immediate variables that the function reaches, if it is valid.
     pub fn bindings(&self, request: &Request) -> Result<Vec<String>, Error> {
         let names = self.session.run(|| {
             let (text, ..) = self.compose(request)?;
-            reflect_text(&text, &text.wgsl(|_| true), false).map_err(|fault| vec![fault])?;
-            let bound = text
-                .decls
-                .iter()
-                .filter(|decl| decl.kind() == DeclarationKind::Variable { is_bound: true });
+            let wgsl = text.wgsl(|_| true);
+            reflect_text(&text, &wgsl, false).map_err(|fault| vec![fault])?;
+            let bound = text.decls.iter().filter(|decl| {
+                decl.kind() == DeclarationKind::Variable { is_bound: true }
+                    || wgsl.contains(&format!("{IMMEDIATE} {}:", decl.name))
+            });
             Ok(bound.map(|decl| decl.written_name().to_owned()).collect())
         });
         names.map_err(|faults: Vec<Fault>| self.project.error(faults))

@@ -13,7 +13,7 @@ use naga::{AddressSpace, Handle, TypeInner};
 use std::fmt::Write;
 
 /// The calls of a batch are a grid with this many in a row: of workgroups, or of 2 by 2 pixels.
-pub const COLUMNS: u32 = 1024;
+pub const COLUMNS: u32 = 512;
 /// The name of a harness's entry point, if it is a compute shader.
 pub const COMPUTE_ENTRY: &str = "drift_call";
 
@@ -43,7 +43,10 @@ impl Packing {
 pub struct Harness {
     /// Its text.
     pub wgsl: String,
-    /// Whether it has a vertex and a fragment stage, since the function needs the latter.
+    /// Whether it has a vertex and a fragment stage, since the function needs the latter. Its
+    /// triangle covers the upper left half of the target, so the grid must be the upper left quarter.
+    /// A larger one would be clipped into several, and lavapipe gives no arguments to the pixels of a
+    /// quad that are beyond an edge.
     pub is_drawn: bool,
     /// The rows of arguments.
     pub input: Packing,
@@ -108,11 +111,19 @@ impl Harness {
         let call = writer.load(arguments, &input).map_err(refuse)?;
         writer.store(&call, results, &output).map_err(refuse)?;
         let is_drawn = !info[writer.handle].available_stages.contains(ShaderStages::COMPUTE);
+        // As a buffer, immediate data is given like any other value, and needs nothing of the device.
+        while wgsl.contains(IMMEDIATE) {
+            let bound = format!("@group(0) @binding({}) var<storage>", writer.free_slot());
+            wgsl = wgsl.replacen(IMMEDIATE, &bound, 1);
+        }
         wgsl += &writer.finish(slots, [&input, &output], is_drawn);
         let bindings = used_bindings(&lower(&wgsl).map_err(refuse)?, slots, &as_written);
         Ok(Self { wgsl, is_drawn, input, output, slots, bindings, overrides: overrides.collect() })
     }
 }
+
+/// What starts the declaration of immediate data.
+pub(super) const IMMEDIATE: &str = "var<immediate>";
 
 /// What starts the name of the variable that is passed for a texture or a sampler.
 const RESOURCE: &str = "drift_call_resource_";
@@ -270,7 +281,7 @@ impl<'a> Writer<'a> {
                 let drift_call_cell = vec2u(drift_call_pixel.xy) / 2u;"
                     .to_owned(),
                 "@vertex fn drift_call_vertex(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-                return vec4f(vec2f(vec2(corner % 2u, corner / 2u)) * 4.0 - 1.0, 0.0, 1.0);\n}",
+                return vec4f(f32(corner % 2u) * 2.0 - 1.0, 1.0 - f32(corner / 2u) * 2.0, 0.0, 1.0);\n}",
             ),
             false => (
                 format!("@compute @workgroup_size(1) fn {COMPUTE_ENTRY}(@builtin(workgroup_id) drift_call_cell: vec3u) {{"),
