@@ -58,8 +58,8 @@ impl CompilerBuilder {
         self
     }
 
-    /// With no workers, how long [`Compiler::begin_frame`] goes on starting compiles. It always
-    /// starts one, and cannot cut one short. The default is 4 ms.
+    /// With no workers, how long [`Compiler::begin_frame`] goes on starting compiles. It
+    /// starts one at least, if there is room for it, and cannot cut one short. The default is 4 ms.
     pub fn with_budget(mut self, budget: Duration) -> Self {
         self.budget = budget;
         self
@@ -146,7 +146,8 @@ pub struct Stats {
     pub substituted: u64,
     /// Requests that were given nothing.
     pub skipped: u64,
-    /// The time of all compiles, summed over the threads.
+    /// The time of all compiles, summed over the threads. One in a browser or on a second device counts
+    /// until a frame collects it.
     pub compile_time: Duration,
     /// The time of the slowest compile.
     pub longest_compile: Duration,

@@ -52,8 +52,9 @@ impl SecondDevice {
                     "the second device did not open, so frames do each whole compile"
                 );
             };
+            let is_awaited = |(_, done): &(_, Done)| Arc::strong_count(&done.0) > 1;
             // The first device finds the same errors, and reports them.
-            for (sketch, _done) in sketches {
+            for (sketch, _done) in sketches.into_iter().filter(is_awaited) {
                 _ = scope::catch_now(&device, wgpu::Backend::Gl, || compile(&device, &sketch));
             }
         };

@@ -33,7 +33,8 @@ pub(super) struct Queues<T: Task> {
 /// A job whose slow part is being done elsewhere.
 pub(super) struct Started<T: Task> {
     pub job: Arc<Job<T>>,
-    pub check: Check,
+    /// `None` while some thread is starting the job or polling this.
+    pub check: Option<Check>,
     pub since: Instant,
 }
 
@@ -77,6 +78,7 @@ impl<T: Task> Queues<T> {
     }
 
     pub fn claim(&mut self, job: &Arc<Job<T>>) -> Option<Claim<T>> {
+        self.started.retain(|started| !Arc::ptr_eq(&started.job, job));
         let task = lock(&job.task).take()?;
         self.running.push(job.clone());
         Some((job.clone(), task))
@@ -94,12 +96,16 @@ impl<T: Task> Queues<T> {
         }
     }
 
-    /// The most urgent job that has not begun, if one of `lanes` is free.
+    pub fn started(&mut self, job: &Arc<Job<T>>) -> Option<&mut Started<T>> {
+        self.started.iter_mut().find(|started| Arc::ptr_eq(&started.job, job))
+    }
+
+    /// Gives a lane to the most urgent job that has not begun, if one of `lanes` is free.
     pub fn next_to_start(&mut self, lanes: usize) -> Option<Arc<Job<T>>> {
         while self.started.len() < lanes {
             let job = self.waiting.iter_mut().find_map(VecDeque::pop_front)?;
-            let has_begun = self.started.iter().any(|started| Arc::ptr_eq(&started.job, &job));
-            if !has_begun && lock(&job.task).is_some() {
+            if self.started(&job).is_none() && lock(&job.task).is_some() {
+                self.started.push(Started { job: job.clone(), check: None, since: Instant::now() });
                 return Some(job);
             }
         }

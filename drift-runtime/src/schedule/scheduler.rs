@@ -193,8 +193,9 @@ impl<T: Task> Scheduler<T> {
         if self.is_lost.load(Ordering::Acquire) && self.tally().pending > 0 {
             self.lose_device();
         }
-        let started = std::mem::take(&mut lock(&self.queues).started);
-        started.into_iter().for_each(|started| self.follow(started));
+        let take = |started: &mut Started<T>| Some((started.job.clone(), started.check.take()?));
+        let started = Vec::from_iter(lock(&self.queues).started.iter_mut().filter_map(take));
+        started.into_iter().for_each(|(job, check)| self.follow(&job, check));
         let checking = std::mem::take(&mut lock(&self.queues).checking);
         for (job, check) in checking {
             self.settle(&job, None, check);
@@ -261,25 +262,30 @@ impl<T: Task> Scheduler<T> {
 
     fn start_next(&self, lanes: usize) -> bool {
         let Some(job) = lock(&self.queues).next_to_start(lanes) else { return false };
-        let since = Instant::now();
-        let check = lock(&job.task).as_mut().and_then(Task::start);
-        let check = check.unwrap_or_else(|| Box::pin(std::future::ready(Ok(()))));
-        self.follow(Started { job, check, since });
+        let start = AssertUnwindSafe(|| lock(&job.task).as_mut().and_then(Task::start));
+        let check: Check = match catch_unwind(start) {
+            Ok(Some(check)) => check,
+            other => Box::pin(std::future::ready(other.map(drop).map_err(describe))),
+        };
+        self.follow(&job, check);
         true
     }
 
-    /// Finishes a started job if its slow part is done, and drops it if it was taken over.
-    fn follow(&self, mut started: Started<T>) {
-        if lock(&started.job.task).is_none() {
+    /// Finishes a started job if its slow part is done, unless a waiter has taken it over.
+    fn follow(&self, job: &Arc<Job<T>>, mut check: Check) {
+        let polled = self.poll(&mut check);
+        let mut queues = lock(&self.queues);
+        let Some(started) = queues.started(job) else { return };
+        let (Poll::Ready(outcome), since) = (polled, started.since) else {
+            started.check = Some(check);
             return;
-        }
-        let Poll::Ready(outcome) = self.poll(&mut started.check) else {
-            return lock(&self.queues).started.push(started);
         };
-        let Some(claim) = lock(&self.queues).claim(&started.job) else { return };
-        match outcome {
-            Ok(()) => self.run(claim, started.since),
-            Err(cause) => self.fail(&started.job, cause),
+        let claim = queues.claim(job);
+        drop(queues);
+        match (claim, outcome) {
+            (Some(claim), Ok(())) => self.run(claim, since),
+            (Some(_), Err(cause)) => self.fail(job, cause),
+            (None, _) => {}
         }
     }
 

@@ -231,6 +231,7 @@ impl Task for Elsewhere {
     type Output = ();
 
     fn start(&mut self) -> Option<Check> {
+        assert_ne!(self.name, "broken");
         self.started.send(self.name).unwrap();
         let outcome = self.outcome.clone();
         Some(Box::pin(std::future::poll_fn(move |_| {
@@ -273,4 +274,34 @@ fn jobs_start_elsewhere_in_order_once_each_and_within_their_lanes() {
     assert!(matches!(c.0.error(), Some(Error::DeviceLost)));
     let tally = scheduler.tally();
     assert_eq!((tally.pending, tally.compiled, tally.failed), (0, 2, 2));
+}
+
+#[test]
+fn a_start_that_panics_fails_its_job() {
+    let (scheduler, (started, _starts)) = (Scheduler::new(), channel());
+    let job =
+        Job::new(Label::default(), Elsewhere { name: "broken", started, outcome: Arc::default() });
+    scheduler.request(&job, Priority::Frame);
+    scheduler.run_for(Duration::MAX, 1);
+    assert!(
+        matches!(job.error(), Some(Error::Compile { cause, .. }) if cause.contains("panicked"))
+    );
+}
+
+#[test]
+fn a_waiter_finds_a_started_job_while_a_frame_is_polling_it() {
+    let (scheduler, (started, starts)) = (Scheduler::new(), channel());
+    let outcome = Arc::<Mutex<_>>::default();
+    let job =
+        Job::new(Label::default(), Elsewhere { name: "a", started, outcome: outcome.clone() });
+    scheduler.request(&job, Priority::Frame);
+    std::thread::scope(|scope| {
+        // The frame's poll waits for this lock.
+        let _held = lock(&outcome);
+        scope.spawn(|| scheduler.run_for(Duration::MAX, 1));
+        starts.recv().unwrap();
+        assert_eq!(scheduler.unfinished().len(), 1);
+        assert!(scheduler.run_next() && job.ready().is_some());
+    });
+    assert_eq!((scheduler.unfinished().len(), scheduler.tally().compiled), (0, 1));
 }
