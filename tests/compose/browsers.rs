@@ -53,3 +53,18 @@ fn a_text_leaves_out_the_directive_that_naga_refuses() {
         assert_eq!(bytes(listed), bytes("enable f16;"), "{listed}");
     }
 }
+
+#[test]
+fn an_override_feature_is_tried_at_each_value() {
+    let tree = tree(
+        "OUT; MAIN { out[0] = clamp(out[1], 1u, #{MOST}); }
+-- drift.toml
+targets = ['webgpu']
+[shaders.main]
+source = 'main.wgsl'
+features.MOST = { values = [0, 1, 2], mode = 'override' }",
+    );
+    tree.refuses(&["`low` is above", "`MOST` is 0"]);
+    tree.edit("drift.toml", "'webgpu'", "'native'");
+    tree.compile();
+}

@@ -5,11 +5,14 @@
 
 use super::module::CheckModule;
 use super::shader::{PackedShader, ShaderChecks};
+use super::webgpu::lowered_faults;
+use crate::input::manifest::Target;
 use crate::variants::allows_any;
 use drift_compose::base::Fault;
 use drift_compose::front::{DeclarationKind, literal};
 use drift_compose::link::{Directives, LinkedDecl, reach};
 use drift_types::table::{Feature, Key};
+use naga::valid::Capabilities;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -35,6 +38,7 @@ impl ShaderChecks<'_> {
         if !set.features.iter().any(|feature| feature.is_override) {
             return true;
         }
+        let in_browsers = packed.spec.targets.contains(&Target::WebGpu);
         let (mut known, mut allowed, mut passes) =
             (FxHashMap::default(), FxHashMap::default(), true);
         for (composed, _) in &packed.programs {
@@ -55,7 +59,7 @@ impl ShaderChecks<'_> {
                     let entry =
                         known.entry((directives.digest, decl.declaration.id, decl.shallow_content));
                     for Failure { key, mask, fault } in
-                        &*entry.or_insert_with(|| failures(directives, decl, &reads))
+                        &*entry.or_insert_with(|| failures(directives, decl, &reads, in_browsers))
                     {
                         let (key, mask) =
                             ((choice.key | choice.fixed) & settled | key, settled | mask);
@@ -98,12 +102,17 @@ impl ShaderChecks<'_> {
 }
 
 /// Tries each value of each feature by itself, and then together the values that pass so.
-fn failures(directives: &Directives, decl: &Arc<LinkedDecl>, reads: &[Read<'_>]) -> Vec<Failure> {
+fn failures(
+    directives: &Directives,
+    decl: &Arc<LinkedDecl>,
+    reads: &[Read<'_>],
+    in_browsers: bool,
+) -> Vec<Failure> {
     let (mut failures, mut keys) = (Vec::new(), vec![0]);
     for read @ (feature, _) in reads {
         let mut passing = Vec::new();
         for value in 0..feature.values.count() {
-            match try_values(directives, decl, &[*read], feature.set(0, value)) {
+            match try_values(directives, decl, &[*read], feature.set(0, value), in_browsers) {
                 Some(failure) => failures.push(failure),
                 None => passing.push(value),
             }
@@ -117,8 +126,10 @@ fn failures(directives: &Directives, decl: &Arc<LinkedDecl>, reads: &[Read<'_>])
         };
     }
     if reads.len() > 1 {
-        failures
-            .extend(keys.into_iter().filter_map(|key| try_values(directives, decl, reads, key)));
+        failures.extend(
+            keys.into_iter()
+                .filter_map(|key| try_values(directives, decl, reads, key, in_browsers)),
+        );
     }
     failures
 }
@@ -129,12 +140,18 @@ fn try_values(
     decl: &Arc<LinkedDecl>,
     reads: &[Read<'_>],
     key: Key,
+    in_browsers: bool,
 ) -> Option<Failure> {
     let mut module = CheckModule::alone(directives, decl)?;
     for (feature, constant) in reads {
         module.set_override(constant, &literal(feature, feature.get(key)));
     }
-    let mut fault = module.fault()?;
+    let checked = module.parse(Capabilities::all()).and_then(|lowered| {
+        let info = lowered.validate()?;
+        let faults = in_browsers.then(|| lowered_faults(&lowered, &info)).unwrap_or_default();
+        faults.into_iter().find(|(whose, _)| whose.id == decl.id).map_or(Ok(()), |(_, f)| Err(f))
+    });
+    let mut fault = checked.err()?;
     let values =
         reads.iter().map(|(f, _)| format!("`{}` is {}", f.name, f.values.label(f.get(key))));
     let values = Vec::from_iter(values).join(" and ");

@@ -71,8 +71,8 @@ impl Arguments<'_> {
         }
     }
 
-    /// What a browser refuses in a subgroup operation.
-    pub fn subgroup_fault(&self, statement: &Statement) -> Option<&'static str> {
+    /// What a browser refuses in a subgroup operation, whose text starts `call`.
+    pub fn subgroup_fault(&self, statement: &Statement, call: &str) -> Option<&'static str> {
         use naga::GatherMode::*;
 
         let (lane, lanes, must_be_constant) = match *statement {
@@ -91,7 +91,15 @@ impl Arguments<'_> {
         };
         match self.constant(lane) {
             Some(lane) => (lane[0] >= lanes).then_some("a constant lane that is out of range"),
-            None => must_be_constant.then_some("a broadcast from a lane that is not a constant"),
+            // A `let` that copies a local `const` gives that a name too, so the call's text decides.
+            None => {
+                let name =
+                    self.function.named_expressions.get(&lane).filter(|_| must_be_constant)?;
+                let call = String::from_iter(call.split(';').next()?.split_whitespace());
+                let is_named =
+                    [")", ",)"].iter().any(|end| call.contains(&format!(",{name}{end}")));
+                is_named.then_some("a broadcast from a lane that is not a constant")
+            }
         }
     }
 

@@ -42,7 +42,7 @@ pub(in crate::check) fn lowered_faults<'a>(
         let arguments = Arguments { module, function, info };
         let mut found = arguments.faults();
         found.extend(aliases.faults_of_next(function));
-        found.extend(local_faults(&arguments));
+        found.extend(local_faults(&arguments, &source.text));
         add(function.name.as_deref(), found);
     }
     let shared = module.global_variables.iter().filter(|(_, v)| v.space == AddressSpace::WorkGroup);
@@ -87,23 +87,22 @@ fn holds(module: &Module, ty: Handle<Type>, test: fn(&TypeInner) -> bool) -> boo
     false
 }
 
-fn local_faults(arguments: &Arguments<'_>) -> Vec<(Span, String)> {
+fn local_faults(arguments: &Arguments<'_>, text: &str) -> Vec<(Span, String)> {
     let Arguments { module, function, info } = *arguments;
     let locals = &function.local_variables;
     let mut found = Vec::from_iter(locals.iter().filter_map(|(handle, local)| {
         Some((locals.get_span(handle), variable_fault(module, AddressSpace::Function, local.ty)?))
     }));
     for_each_statement(&function.body, &mut |statement, span| {
-        // `atomicStore` and an assignment are one statement in the IR, and only the latter starts with
-        // what it writes to.
+        let written = span.to_range().and_then(|range| text.get(range.start..)).unwrap_or_default();
+        // `atomicStore` and an assignment are one statement in the IR.
         if let Statement::Store { pointer, .. } = *statement
             && info[pointer].ty.inner_with(&module.types).is_atomic_pointer(&module.types)
-            && let Some(target) = function.expressions.get_span(pointer).to_range()
-            && span.to_range().is_some_and(|whole| whole.start == target.start)
+            && !written.starts_with("atomicStore")
         {
             found.push((span, "an assignment to an atomic; use `atomicStore`".into()));
         }
-        found.extend(arguments.subgroup_fault(statement).map(|what| (span, what.into())));
+        found.extend(arguments.subgroup_fault(statement, written).map(|what| (span, what.into())));
     });
     found
 }

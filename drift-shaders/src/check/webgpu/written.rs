@@ -68,7 +68,8 @@ fn run_time_selectors(declaration: &Declaration) -> Vec<Fault> {
         }
         NodeKind::Clause => {
             let end = node.child(NodeKind::Braces).map_or(node.range.end, |b| b.range.start);
-            for token in &tree.tokens[node.range.start..end] {
+            let names = (node.range.start..end).filter(|at| tree.text(at - 1) != ".");
+            for token in names.map(|at| &tree.tokens[at]) {
                 let mut namesakes = locals.iter().filter(|(name, _)| token.is(name)).peekable();
                 if namesakes.peek().is_some()
                     && namesakes.all(|(_, is_let)| *is_let)
