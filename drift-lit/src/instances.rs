@@ -35,7 +35,10 @@ impl Instances<'_> {
     /// Moves an instance.
     pub fn set_pose(&mut self, instance: Instance, pose: Affine3A) -> Result<(), Error> {
         self.crowd.buffer.set_pose(instance, &checked_pose(pose)?)?;
-        note(&mut self.crowd.mirrored, instance, mirrors(pose));
+        // One that is hidden stays as it was, so that hiding it asks for no other pipeline.
+        if pose != Affine3A::ZERO {
+            note(&mut self.crowd.mirrored, instance, mirrors(pose));
+        }
         Ok(())
     }
 

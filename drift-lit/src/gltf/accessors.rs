@@ -14,7 +14,6 @@ struct Elements<'a> {
     component: ComponentType,
     /// The components in one.
     width: usize,
-    count: usize,
 }
 
 impl<'a> Elements<'a> {
@@ -36,21 +35,13 @@ impl<'a> Elements<'a> {
         let cause =
             format_args!("has {count} elements that end at byte {end}, and its view has {held}");
         check::that(end <= held as u64, what, cause)?;
-        Ok(Self {
-            bytes: &bytes[offset as usize..],
-            stride,
-            component,
-            width,
-            count: count as usize,
-        })
+        Ok(Self { bytes: &bytes[offset as usize..], stride, component, width })
     }
 
-    /// Every component in turn. An `f64` holds each type exactly.
-    fn numbers(&self) -> impl Iterator<Item = f64> {
-        let starts = (0..self.count).flat_map(move |element| {
-            (0..self.width).map(move |at| element * self.stride + at * self.component.size())
-        });
-        starts.map(|start| {
+    /// The components of one. An `f64` holds each type exactly.
+    fn numbers(&self, element: usize) -> impl Iterator<Item = f64> {
+        (0..self.width).map(move |at| {
+            let start = element * self.stride + at * self.component.size();
             let bytes = &self.bytes[start..];
             let (two, four) =
                 (|| [bytes[0], bytes[1]], || [bytes[0], bytes[1], bytes[2], bytes[3]]);
@@ -66,12 +57,21 @@ impl<'a> Elements<'a> {
     }
 }
 
+/// Which of an accessor's elements are wanted.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted<'a> {
+    All,
+    /// These, in rising order, of an accessor that must have one for each of so many vertices.
+    Vertices(&'a [u32], u64),
+}
+
 impl File<'_> {
-    /// The elements of the accessor that `what` names, each of `N` components.
+    /// Elements of the accessor that `what` names, each of `N` components.
     pub fn floats<const N: usize>(
         &self,
         what: impl Display,
         index: Index<Accessor>,
+        wanted: Wanted<'_>,
     ) -> Result<Vec<[f32; N]>, Error> {
         let accessor = item(&what, &self.root.accessors, index)?;
         let full = match known(
@@ -87,7 +87,7 @@ impl File<'_> {
             ComponentType::U16 => Some(u16::MAX.into()),
             ComponentType::U32 | ComponentType::F32 => None::<f64>,
         };
-        self.elements(what, index, |number| {
+        self.elements(what, index, wanted, |number| {
             full.map_or(number, |full| (number / full).max(-1.0)) as f32
         })
     }
@@ -97,6 +97,7 @@ impl File<'_> {
         &self,
         what: impl Display,
         index: Index<Accessor>,
+        wanted: Wanted<'_>,
     ) -> Result<Vec<[u32; N]>, Error> {
         let accessor = item(&what, &self.root.accessors, index)?;
         let component =
@@ -107,7 +108,7 @@ impl File<'_> {
             "names `accessors[{index}]`, which is of {component:?} and must be unsigned"
         );
         check::that(is_unsigned, &what, cause)?;
-        self.elements(what, index, |number| number as u32)
+        self.elements(what, index, wanted, |number| number as u32)
     }
 
     /// How many components an accessor's elements have.
@@ -120,6 +121,7 @@ impl File<'_> {
         &self,
         user: impl Display,
         index: Index<Accessor>,
+        wanted: Wanted<'_>,
         convert: impl Fn(f64) -> T,
     ) -> Result<Vec<[T; N]>, Error> {
         let (accessor, what) =
@@ -127,7 +129,7 @@ impl File<'_> {
         let (width, count) = (self.width(&user, index)?, accessor.count.0);
         let cause =
             format_args!("names `{what}`, whose elements have {width} components and need {N}");
-        check::that(width == N, user, cause)?;
+        check::that(width == N, &user, cause)?;
         let component = known(format_args!("{what}.componentType"), &accessor.component_type)?.0;
         let dense = accessor.buffer_view.map(|view| {
             let (view, offset) =
@@ -135,10 +137,25 @@ impl File<'_> {
             Elements::new(&what, view, offset.map_or(0, |offset| offset.0), (component, N, count))
         });
         let dense = dense.transpose()?;
-        self.allow(&what, count.saturating_mul(N as u64))?;
-        let mut all = vec![[T::default(); N]; count as usize];
-        let numbers = dense.iter().flat_map(Elements::numbers);
-        all.as_flattened_mut().iter_mut().zip(numbers).for_each(|(to, from)| *to = convert(from));
+        let (len, chosen) = match wanted {
+            Wanted::All => (count, None),
+            Wanted::Vertices(chosen, vertices) => {
+                let cause =
+                    format_args!("has {count} elements, and needs {vertices}: one for each vertex");
+                check::that(count == vertices, user, cause)?;
+                (chosen.len() as u64, Some(chosen))
+            }
+        };
+        self.allow(&what, len.saturating_mul(N as u64))?;
+        let mut all = vec![[T::default(); N]; len as usize];
+        let fill = |to: &mut [T; N], from: &Elements<'_>, element: usize| {
+            to.iter_mut().zip(from.numbers(element)).for_each(|(to, from)| *to = convert(from));
+        };
+        if let Some(dense) = &dense {
+            for (at, to) in all.iter_mut().enumerate() {
+                fill(to, dense, chosen.map_or(at, |chosen| chosen[at] as usize));
+            }
+        }
 
         let Some(sparse) = &accessor.sparse else { return Ok(all) };
         let part = |name: &str, view, offset: u64, component, width| {
@@ -151,19 +168,18 @@ impl File<'_> {
             known(format_args!("{what}.sparse.indices.componentType"), &places.component_type)?.0;
         let places = part("indices", places.buffer_view, places.byte_offset.0, kind, 1)?;
         let values = part("values", values.buffer_view, values.byte_offset.0, component, N)?;
-        self.allow(&what, sparse.count.0 * N as u64)?;
-        let mut numbers = values.numbers();
-        for place in places.numbers() {
+        self.allow(&what, sparse.count.0)?;
+        for (at, place) in
+            (0..sparse.count.0 as usize).flat_map(|at| places.numbers(at)).enumerate()
+        {
             let cause = format_args!("holds {place}, and the accessor has {count} elements");
             check::that(
                 (0.0..count as f64).contains(&place),
                 format_args!("{what}.sparse.indices"),
                 cause,
             )?;
-            all[place as usize]
-                .iter_mut()
-                .zip(&mut numbers)
-                .for_each(|(to, from)| *to = convert(from));
+            let to = chosen.map_or(Ok(place as usize), |all| all.binary_search(&(place as u32)));
+            to.into_iter().for_each(|to| fill(&mut all[to], &values, at));
         }
         Ok(all)
     }

@@ -1,5 +1,6 @@
 //! Reads a file's animations.
 
+use super::accessors::Wanted;
 use super::file::{File, item, known, within};
 use crate::error::Error;
 use crate::scene::{Channel, Interpolation, Keys};
@@ -38,7 +39,9 @@ impl File<'_> {
         sampler: &animation::Sampler,
         property: Property,
     ) -> Result<(Channel, Option<usize>), Error> {
-        let times = self.floats::<1>(format_args!("{what}.input"), sampler.input)?.into_flattened();
+        let times = self
+            .floats::<1>(format_args!("{what}.input"), sampler.input, Wanted::All)?
+            .into_flattened();
         let (interpolation, entries) =
             match known(format_args!("{what}.interpolation"), &sampler.interpolation)? {
                 animation::Interpolation::Step => (Interpolation::Step, times.len()),
@@ -48,17 +51,23 @@ impl File<'_> {
         let (output, values) = (format!("{what}.output"), sampler.output);
         let vectors = || {
             Ok::<_, Error>(
-                self.floats(&output, values)?.into_iter().map(Vec3::from_array).collect(),
+                self.floats(&output, values, Wanted::All)?
+                    .into_iter()
+                    .map(Vec3::from_array)
+                    .collect(),
             )
         };
         let keys = match property {
             Property::Translation => Keys::Translation(vectors()?),
             Property::Scale => Keys::Scale(vectors()?),
             Property::Rotation => Keys::Rotation(
-                self.floats(&output, values)?.into_iter().map(Quat::from_array).collect(),
+                self.floats(&output, values, Wanted::All)?
+                    .into_iter()
+                    .map(Quat::from_array)
+                    .collect(),
             ),
             Property::MorphTargetWeights => {
-                Keys::Weights(self.floats::<1>(&output, values)?.into_flattened())
+                Keys::Weights(self.floats::<1>(&output, values, Wanted::All)?.into_flattened())
             }
         };
         let targets =

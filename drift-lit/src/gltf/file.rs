@@ -160,6 +160,7 @@ fn parse_json(json: &[u8]) -> Result<Root, Error> {
         let cause = format_args!("has {name}, which is not supported");
         check::that(EXTENSIONS.iter().any(|known| name == known), "extensionsRequired", cause)?;
     }
+    make_whole(&mut value);
     // glTF lets a scene have no nodes and a channel no node, and the crate's types do not.
     for scene in list(&mut value, "scenes").iter_mut().filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
@@ -172,6 +173,18 @@ fn parse_json(json: &[u8]) -> Result<Root, Error> {
     }
     serde_path_to_error::deserialize(value)
         .map_err(|error| check::invalid(error.path(), format_args!("is wrong: {}", error.inner())))
+}
+
+/// glTF lets an integer be written as `4.0`. The JSON's parser has limited how deep this goes.
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(all) => all.iter_mut().for_each(make_whole),
+        Value::Object(all) => all.values_mut().for_each(make_whole),
+        _ => {
+            let whole = value.as_f64().filter(|&number| f64::from(number as u32) == number);
+            whole.into_iter().for_each(|number| *value = (number as u32).into());
+        }
+    }
 }
 
 fn list<'v>(value: &'v mut Value, name: &str) -> &'v mut [Value] {

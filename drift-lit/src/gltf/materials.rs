@@ -91,7 +91,9 @@ impl<'a> Materials<'a> {
             (&material.pbr_metallic_roughness, material.extensions.clone().unwrap_or_default());
         let (color, mode) = (Vec4::from(pbr.base_color_factor.0), &material.alpha_mode);
         let mode = known(format_args!("{what}.alphaMode"), mode)?;
-        let cutoff = material.alpha_cutoff.unwrap_or_default().0.clamp(0.0, 1.0);
+        // An alpha that equals the cutoff is opaque, and interpolation can leave it a little lower.
+        let cutoff = (mode == json::material::AlphaMode::Mask)
+            .then(|| material.alpha_cutoff.unwrap_or_default().0 - 1e-5);
         let index = more.ior.map_or(1.5, |ior| ior.ior.0);
         let glow = more.emissive_strength.map_or(1.0, |glow| glow.emissive_strength.0);
         let descriptor = MaterialDescriptor {
@@ -108,12 +110,12 @@ impl<'a> Materials<'a> {
             orm_map: orm_map.as_ref(),
             emissive_map: emissive_map.as_ref(),
             emissive: Vec3::from(material.emissive_factor.0) * glow,
-            cutoff: (mode == json::material::AlphaMode::Mask).then_some(cutoff),
+            cutoff: cutoff.map(|cutoff| cutoff.clamp(0.0, 1.0)),
             reflectance: ((index - 1.0) / (index + 1.0)).powi(2),
             ..MaterialDescriptor::default()
         };
         let options = MaterialOptions {
-            alpha: color.w.clamp(0.0, 1.0),
+            alpha: if cutoff > Some(1.0) { 0.0 } else { color.w.clamp(0.0, 1.0) },
             alpha_mode: if mode == json::material::AlphaMode::Blend {
                 AlphaMode::Blend
             } else {

@@ -1,6 +1,7 @@
 //! Makes shapes from a file's meshes.
 
-use super::file::{File, known, within};
+use super::accessors::Wanted;
+use super::file::{File, item, known, within};
 use super::materials::Finish;
 use super::shading::Triangles;
 use crate::check;
@@ -26,32 +27,85 @@ pub(super) struct Part {
     pub joints: Vec<usize>,
 }
 
-pub(super) struct PartReader<'a> {
-    pub file: &'a File<'a>,
-    pub what: &'a str,
-    pub primitive: &'a Primitive,
+/// Reads the primitive that `what` names. `None` if it has no triangles.
+pub(super) fn read_part(
+    (context, file): (&Context, &File<'_>),
+    what: &str,
+    primitive: &Primitive,
+    finish: Finish,
+) -> Result<Option<Part>, Error> {
+    let Some(&positions) = primitive.attributes.get(&Checked::Valid(Semantic::Positions)) else {
+        return Ok(None);
+    };
+    let count =
+        item(format_args!("{what}.attributes.POSITION"), &file.root.accessors, positions)?.count.0;
+    let mut indices = corners(file, what, primitive, count)?;
+    // Primitives often share one list of vertices, of which each uses a little.
+    let mut used = indices.clone();
+    used.sort_unstable();
+    used.dedup();
+    indices
+        .iter_mut()
+        .for_each(|index| *index = used.partition_point(|other| other < index) as u32);
+    let reader = PartReader { file, what, primitive, wanted: Wanted::Vertices(&used, count) };
+    (!used.is_empty()).then(|| reader.read(context, finish, indices)).transpose()
+}
+
+/// Three for each triangle. Points and lines have none.
+fn corners(
+    file: &File<'_>,
+    part: &str,
+    primitive: &Primitive,
+    count: u64,
+) -> Result<Vec<u32>, Error> {
+    let what = format!("{part}.indices");
+    let all = match primitive.indices {
+        Some(index) => file.integers::<1>(&what, index, Wanted::All)?.into_flattened(),
+        None => file.allow(part, count).map(|()| (0..count as u32).collect())?,
+    };
+    if let Some(index) = all.iter().find(|&&index| u64::from(index) >= count) {
+        return Err(check::invalid(
+            what,
+            format_args!("holds {index}, and there are {count} vertices"),
+        ));
+    }
+    let threes = all.windows(3);
+    Ok(match known(format_args!("{part}.mode"), &primitive.mode)? {
+        Mode::Triangles => {
+            let cause = format_args!("has {} corners, which make no whole triangles", all.len());
+            check::that(all.len().is_multiple_of(3), part, cause).map(|()| all)?
+        }
+        Mode::TriangleStrip => threes
+            .enumerate()
+            .flat_map(|(at, to)| [to[0], to[1 + at % 2], to[2 - at % 2]])
+            .collect(),
+        Mode::TriangleFan => threes.flat_map(|to| [to[1], to[2], all[0]]).collect(),
+        Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
+    })
+}
+
+struct PartReader<'a> {
+    file: &'a File<'a>,
+    what: &'a str,
+    primitive: &'a Primitive,
+    wanted: Wanted<'a>,
 }
 
 impl PartReader<'_> {
-    /// `None` if it has no triangles.
-    pub fn read(&self, context: &Context, finish: Finish) -> Result<Option<Part>, Error> {
-        let Some(positions) = self.find(Semantic::Positions) else { return Ok(None) };
-        let positions = self.file.floats::<3>(self.name(Semantic::Positions), positions)?;
+    fn read(&self, context: &Context, finish: Finish, indices: Vec<u32>) -> Result<Part, Error> {
+        let positions = self.floats::<3>(Semantic::Positions)?.unwrap_or_default();
         let count = positions.len();
-        let indices = self.indices(count)?;
-        if indices.is_empty() {
-            return Ok(None);
-        }
         let (skin, joints) = self.skin(count)?;
-        let normals = self.floats::<3>(Semantic::Normals, count)?;
+        let normals = self.floats::<3>(Semantic::Normals)?;
         // glTF has tangents that come without normals ignored.
-        let tangents = self.floats::<4>(Semantic::Tangents, count)?.filter(|_| normals.is_some());
-        let uvs = |set| {
-            let uvs = self.floats::<2>(Semantic::TexCoords(set), count)?;
-            Ok::<_, Error>(Vec::from_iter(
-                (0..count).map(|at| uvs.as_ref().map_or(Vec2::ZERO, |uvs| uvs[at].into())),
-            ))
-        };
+        let tangents = self.floats::<4>(Semantic::Tangents)?.filter(|_| normals.is_some());
+        let uvs =
+            |set| {
+                let uvs = self.floats::<2>(Semantic::TexCoords(set))?;
+                Ok::<_, Error>(Vec::from_iter((0..count).map(|at| {
+                    uvs.as_ref().map_or(Vec2::ZERO, |uvs| finite_or_zero(uvs[at].into()))
+                })))
+            };
         let vertices = positions.iter().zip(uvs(finish.uv_sets.0)?).enumerate().map(
             |(at, (&position, uv))| {
                 let normal = normals
@@ -65,7 +119,8 @@ impl PartReader<'_> {
             indices,
             vertices: vertices.collect(),
             second_uvs: finish.uv_sets.1.map(uvs).transpose()?.unwrap_or_default(),
-            colors: self.colors(count)?,
+            // Writers round a little below 0.
+            colors: self.colors()?.into_iter().map(|color| color.max(Vec4::ZERO)).collect(),
             skin,
             targets: self.targets(count)?,
         };
@@ -86,7 +141,7 @@ impl PartReader<'_> {
         let morph_targets = &Vec::from_iter(targets.iter().map(Vec::as_slice));
         let mesh = MeshDescriptor { vertices, indices, skin, morph_targets, ..Default::default() };
         let shape = Shape::with_data(context, &mesh, &VertexData { colors, second_uvs, more_skin });
-        Ok(Some(Part { shape: within(self.what, shape)?, material: finish.material, joints }))
+        Ok(Part { shape: within(self.what, shape)?, material: finish.material, joints })
     }
 
     fn find(&self, semantic: Semantic) -> Option<Index<Accessor>> {
@@ -97,56 +152,22 @@ impl PartReader<'_> {
         format!("{}.attributes.{}", self.what, semantic.to_string())
     }
 
-    fn floats<const N: usize>(
-        &self,
-        semantic: Semantic,
-        count: usize,
-    ) -> Result<Option<Vec<[f32; N]>>, Error> {
+    fn floats<const N: usize>(&self, semantic: Semantic) -> Result<Option<Vec<[f32; N]>>, Error> {
         let (index, what) = (self.find(semantic.clone()), self.name(semantic));
-        index
-            .map(|index| for_each_vertex(&what, self.file.floats(&what, index)?, count))
-            .transpose()
+        index.map(|index| self.file.floats(&what, index, self.wanted)).transpose()
     }
 
-    /// Three for each triangle. Points and lines have none.
-    fn indices(&self, count: usize) -> Result<Vec<u32>, Error> {
-        let what = format!("{}.indices", self.what);
-        let all = match self.primitive.indices {
-            Some(index) => self.file.integers::<1>(&what, index)?.into_flattened(),
-            None => (0..count as u32).collect(),
-        };
-        if let Some(index) = all.iter().find(|&&index| index as usize >= count) {
-            return Err(check::invalid(
-                what,
-                format_args!("holds {index}, and there are {count} vertices"),
-            ));
-        }
-        let threes = all.windows(3).enumerate();
-        Ok(match known(format_args!("{}.mode", self.what), &self.primitive.mode)? {
-            Mode::Triangles => {
-                let cause =
-                    format_args!("has {} corners, which make no whole triangles", all.len());
-                check::that(all.len().is_multiple_of(3), self.what, cause).map(|()| all)?
-            }
-            Mode::TriangleStrip => {
-                threes.flat_map(|(at, to)| [to[0], to[1 + at % 2], to[2 - at % 2]]).collect()
-            }
-            Mode::TriangleFan => threes.flat_map(|(_, to)| [to[1], to[2], all[0]]).collect(),
-            Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
-        })
-    }
-
-    fn colors(&self, count: usize) -> Result<Vec<Vec4>, Error> {
+    fn colors(&self) -> Result<Vec<Vec4>, Error> {
         let semantic = || Semantic::Colors(0);
         let Some(index) = self.find(semantic()) else { return Ok(Vec::new()) };
         Ok(if self.file.width(self.name(semantic()), index)? == 3 {
-            self.floats(semantic(), count)?
+            self.floats(semantic())?
                 .into_iter()
                 .flatten()
                 .map(|rgb| Vec3::from(rgb).extend(1.0))
                 .collect()
         } else {
-            self.floats::<4>(semantic(), count)?.into_iter().flatten().map(Vec4::from).collect()
+            self.floats::<4>(semantic())?.into_iter().flatten().map(Vec4::from).collect()
         })
     }
 
@@ -155,8 +176,8 @@ impl PartReader<'_> {
         let mut sets = Vec::new();
         while let Some(index) = self.find(Semantic::Joints(sets.len() as u32)) {
             let (set, what) = (sets.len() as u32, self.name(Semantic::Joints(sets.len() as u32)));
-            let joints = for_each_vertex(&what, self.file.integers::<4>(&what, index)?, count)?;
-            let weights = self.floats::<4>(Semantic::Weights(set), count)?;
+            let joints = self.file.integers::<4>(&what, index, self.wanted)?;
+            let weights = self.floats::<4>(Semantic::Weights(set))?;
             sets.push((
                 joints,
                 weights.ok_or_else(|| check::invalid(what, "has no weights beside it"))?,
@@ -201,7 +222,7 @@ impl PartReader<'_> {
             let offsets = |name, index: Option<_>| {
                 let what = format!("{}.targets[{at}].{name}", self.what);
                 match index {
-                    Some(index) => for_each_vertex(&what, self.file.floats(&what, index)?, count),
+                    Some(index) => self.file.floats(&what, index, self.wanted),
                     None => {
                         self.file.allow(&what, 3 * count as u64).map(|()| vec![[0.0; 3]; count])
                     }
@@ -218,6 +239,7 @@ impl PartReader<'_> {
     }
 }
 
-fn for_each_vertex<T>(what: &str, list: Vec<T>, count: usize) -> Result<Vec<T>, Error> {
-    check::len(what, list.len(), count, "one for each vertex").map(|()| list)
+/// Writers leave what they like in the UVs that no map reads.
+fn finite_or_zero(uv: Vec2) -> Vec2 {
+    if uv.is_finite() { uv } else { Vec2::ZERO }
 }

@@ -3,7 +3,7 @@
 use super::animations::Track;
 use super::file::{File, item, within};
 use super::materials::Materials;
-use super::meshes::{Part, PartReader};
+use super::meshes::{Part, read_part};
 use super::nodes::{Branch, transform};
 use crate::check;
 use crate::context::Context;
@@ -52,7 +52,7 @@ pub struct Placed {
     pub lights: Vec<Node>,
     /// The animations, in the file's order.
     pub animations: Vec<Animation>,
-    /// What the file has that was left out: points, lines, and extensions that it does not require.
+    /// What the file has that was left out: points, lines, unusable cameras, and extensions that it does not require.
     pub warnings: Vec<String>,
 }
 
@@ -222,6 +222,10 @@ impl Reader<'_> {
             made.skin = Some(self.skins.entry(index).or_insert(skin).clone());
         }
         made.camera = node.camera.map(|index| file.camera(&field("camera"), index)).transpose()?;
+        if let Some(Err(error)) = made.camera.map(|camera| camera.check()) {
+            self.warnings.push(format!("`{}` is left out: {error}", field("camera")));
+            made.camera = None;
+        }
         made.light = file.light(&field("light"), node)?;
         Ok(made)
     }
@@ -231,7 +235,7 @@ impl Reader<'_> {
         for (at, primitive) in mesh.primitives.iter().enumerate() {
             let what = &format!("meshes[{index}].primitives[{at}]");
             let finish = self.materials.get(&format!("{what}.material"), primitive.material)?;
-            match (PartReader { file: self.file, what, primitive }).read(self.context, finish)? {
+            match read_part((self.context, self.file), what, primitive, finish)? {
                 Some(part) => parts.push(part),
                 None => self.warnings.push(format!("`{what}` has no triangles, and is left out")),
             }

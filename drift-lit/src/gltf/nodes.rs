@@ -1,5 +1,6 @@
 //! Reads a file's tree of nodes, with their cameras, lights and skins.
 
+use super::accessors::Wanted;
 use super::file::{File, item, known};
 use crate::check;
 use crate::error::Error;
@@ -90,7 +91,7 @@ impl File<'_> {
         let skin = item(user, &self.root.skins, index)?;
         let (what, count) = (format!("skins[{index}].inverseBindMatrices"), skin.joints.len());
         let matrices = match skin.inverse_bind_matrices {
-            Some(matrices) => self.floats::<16>(&what, matrices)?,
+            Some(matrices) => self.floats::<16>(&what, matrices, Wanted::All)?,
             None => vec![Mat4::IDENTITY.to_cols_array(); count],
         };
         let cause =

@@ -10,10 +10,18 @@ use gltf::json::{Image, Index};
 use image::imageops::{FilterType, resize};
 use image::{DynamicImage, ImageDecoder, ImageReader, Rgba, RgbaImage};
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// No PNG or JPEG has more: a pixel takes a bit at least, and deflate shrinks those 1,032 times at most.
 const PIXELS_PER_BYTE: u64 = 8 * 1032;
+
+const JPEG_START: u8 = 0xd8;
+const JPEG_SCAN: u8 = 0xda;
+const JPEG_END: u8 = 0xd9;
+/// Materials may pack one image in many ways. All the maps of a file get this many pixels for each byte of
+/// its buffers and of its images, and this many more.
+const MAP_PIXELS_PER_BYTE: u64 = 256;
+const SPARE_PIXELS: u64 = 1 << 28;
 
 /// What a map is made of.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,11 +35,17 @@ pub(super) struct Pictures<'a> {
     context: &'a Context,
     file: &'a File<'a>,
     maps: HashMap<Source, wgpu::Texture>,
+    /// How many more pixels its maps may have.
+    allowance: u64,
+    /// The URIs that have added to that.
+    counted: HashSet<&'a str>,
 }
 
 impl<'a> Pictures<'a> {
     pub fn new(context: &'a Context, file: &'a File<'a>) -> Self {
-        Self { context, file, maps: HashMap::new() }
+        let held: u64 = file.root.buffers.iter().map(|buffer| buffer.byte_length.0).sum();
+        let allowance = held * MAP_PIXELS_PER_BYTE + SPARE_PIXELS;
+        Self { context, file, maps: HashMap::new(), allowance, counted: HashSet::new() }
     }
 
     /// `what` is the part of a material that wants it. Its images are in the file's list.
@@ -43,13 +57,17 @@ impl<'a> Pictures<'a> {
             Source::Plain(image, encoding) => (self.decode(image)?, encoding),
             Source::Orm(rough, occlusion) => (self.pack(rough, occlusion)?, Encoding::Linear),
         };
+        let left = self.allowance.checked_sub(picture.len() as u64 / 4);
+        let cause =
+            "takes the file's maps past the pixels that a file of this size can account for";
+        self.allowance = left.ok_or_else(|| check::invalid(what, cause))?;
         let (size, slices) = (picture.dimensions().into(), &[picture.as_raw().as_chunks().0]);
         let map = within(what, self.context.create_map(&MapDescriptor { encoding, size, slices }))?;
         Ok(self.maps.entry(source).or_insert(map).clone())
     }
 
     fn pack(
-        &self,
+        &mut self,
         rough: Option<Index<Image>>,
         occlusion: Option<(Index<Image>, u32)>,
     ) -> Result<RgbaImage, Error> {
@@ -76,15 +94,24 @@ impl<'a> Pictures<'a> {
         Ok(packed)
     }
 
-    fn decode(&self, index: Index<Image>) -> Result<RgbaImage, Error> {
+    fn decode(&mut self, index: Index<Image>) -> Result<RgbaImage, Error> {
         let what = &format!("images[{index}]");
         let bytes = match item(what, &self.file.root.images, index)? {
             Image { buffer_view: Some(view), .. } => {
                 Cow::from(self.file.view(format_args!("{what}.bufferView"), *view)?.0)
             }
-            Image { uri: Some(uri), .. } => self.file.fetch(what, uri)?.into(),
+            Image { uri: Some(uri), .. } => {
+                let bytes = self.file.fetch(what, uri)?;
+                self.allowance +=
+                    u64::from(self.counted.insert(uri)) * bytes.len() as u64 * MAP_PIXELS_PER_BYTE;
+                bytes.into()
+            }
             _ => return Err(check::invalid(what, "has neither a `uri` nor a `bufferView`")),
         };
+        // The decoder fills the rest of a JPEG that is cut short with grey.
+        let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xff, marker]);
+        let is_cut = bytes.starts_with(&[0xff, JPEG_START]) && last(JPEG_END) <= last(JPEG_SCAN);
+        check::that(!is_cut, what, "is a JPEG that is cut short")?;
         let unreadable = |error: image::ImageError| {
             check::invalid(what, format_args!("is not a whole PNG or JPEG: {error}"))
         };

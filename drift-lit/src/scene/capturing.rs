@@ -29,10 +29,11 @@ impl CaptureRenderer {
     pub fn warm(&mut self, scene: &mut Scene, shot: &Shot<'_>) -> Result<Warmup, Error> {
         let (context, camera) = (scene.context.clone(), self.capture.fit(shot.frame.camera));
         let mut encoder = context.gpu.device().create_command_encoder(&Default::default());
+        let depth = self.capture.depth().clone();
         let parts = (scene, self.capture.view_mut(), &mut self.memory);
-        let passes = Passes::new(&mut encoder, parts, (shot, camera))?;
+        let passes = Passes::new(&mut encoder, parts, (shot, camera, &depth))?;
         context.queue().submit([encoder.finish()]);
-        passes.warm(self.capture.painter(), self.capture.view())
+        passes.warm(shot, self.capture.painter(), self.capture.view())
     }
 
     /// Records the shadows and the picture, from the shot's camera at the map's own aspect. Submit
@@ -45,14 +46,15 @@ impl CaptureRenderer {
     ) -> Result<Drawn, Error> {
         let Self { capture, memory } = self;
         let (painter, camera) = (capture.painter().clone(), capture.fit(shot.frame.camera));
-        let mut passes = Passes::new(encoder, (scene, capture.view_mut(), memory), (shot, camera))?;
-        passes.draw_shadows(encoder, &painter, capture.view_mut())?;
+        let depth = capture.depth().clone();
+        let mut passes =
+            Passes::new(encoder, (scene, capture.view_mut(), memory), (shot, camera, &depth))?;
+        passes.draw_shadows(encoder, shot, &painter, capture.view_mut())?;
         capture.draw(encoder, |pass, painter, view| {
             [false, true]
                 .into_iter()
                 .try_for_each(|list| passes.draw_list(pass, painter, view, list))
         })?;
-        let depth = capture.depth().clone();
         if let Some(pages) = capture.view_mut().virtual_shadows() {
             pages.request_pages(encoder, &depth)?;
         }

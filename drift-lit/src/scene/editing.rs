@@ -19,8 +19,14 @@ impl Scene {
     /// Sets the scene's [mask](Self::layers), which starts as 1.
     pub fn set_layers(&mut self, layers: u32) {
         if std::mem::replace(&mut self.layers, layers) != layers {
-            self.changes.iter_mut().for_each(|changes| changes.note(None));
+            self.mark_shadows_stale();
         }
+    }
+
+    /// Has every view draw all of its shadows again, for a change that the scene cannot see: a shader that
+    /// was reloaded, a map that was replaced, or a shot's [casters](super::Shot::casters).
+    pub fn mark_shadows_stale(&mut self) {
+        self.changes.iter_mut().for_each(|changes| changes.note(None));
     }
 
     /// Names a node.

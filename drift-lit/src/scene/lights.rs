@@ -62,7 +62,7 @@ impl Light {
 }
 
 impl Projection {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         let (Self::Perspective { near, far, .. } | Self::Orthographic { near, far, .. }) = *self;
         match *self {
             Self::Perspective { fov, .. } => {

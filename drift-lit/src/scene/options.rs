@@ -21,7 +21,7 @@ pub struct MeshOptions {
     pub culling: bool,
     /// The metres, 0 or more, by which its box in the world is grown for culling.
     pub margin: f32,
-    /// A box in its own space that takes the place of the one that the scene works out.
+    /// A box in its node's space, even under a skin, that takes the place of the one that the scene works out.
     pub bounds: Option<Bounds>,
     /// Whether each view of a crowd that is not blended draws only the instances that it can see.
     pub instance_culling: bool,

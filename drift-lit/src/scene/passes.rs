@@ -14,6 +14,7 @@ use crate::lighting::Lighting;
 use crate::painter::Painter;
 use crate::records::{Mover, ShadowLayer};
 use crate::shaders::Shadows;
+use crate::shadow::SunShadows;
 use crate::view::View;
 use drift_runtime::{Warmup, wgpu};
 use drift_types::glam::{Affine3A, Mat3A, Mat4};
@@ -43,17 +44,24 @@ pub(super) struct Passes<'a> {
 
 impl<'a> Passes<'a> {
     /// Updates the scene and the view, and culls for `camera`, which takes the place of the shot's.
+    /// `depth` is the picture's depth buffer.
     pub fn new(
         encoder: &mut wgpu::CommandEncoder,
         (scene, view, memory): (&'a mut Scene, &mut View, &'a mut Memory),
-        (shot, camera): (&Shot<'_>, Camera),
+        (shot, camera, depth): (&Shot<'_>, Camera, &wgpu::Texture),
     ) -> Result<Self, Error> {
         scene.update()?;
         scene.drawables.iter_mut().for_each(Drawable::unite);
         let [still, moving] = [ShadowLayer::Still, ShadowLayer::Moving]
             .map(|layer| memory.movers(scene, layer, shot.frame.time));
 
-        let Gathered { sun, points, locals } = gather_lights(scene, shot, camera);
+        let Gathered { mut sun, points, locals } = gather_lights(scene, shot, camera);
+        // Pages are found by reading the depth buffer, which GL cannot do under MSAA.
+        if let SunShadows::Virtual { still, moving, .. } = sun.shadows
+            && !depth.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING)
+        {
+            sun.shadows = SunShadows::Map { still, moving };
+        }
         let movers = [shot.frame.movers, still.as_deref().unwrap_or_default()].concat();
         let frame =
             Frame { camera, sun, point_lights: &points, movers: &movers, ..shot.frame.linear() };
@@ -76,8 +84,8 @@ impl<'a> Passes<'a> {
     }
 
     /// Queues the stand-ins of everything in the scene, whether or not it is seen.
-    pub fn warm(self, painter: &Painter, view: &View) -> Result<Warmup, Error> {
-        let mut objects = Vec::new();
+    pub fn warm(self, shot: &Shot<'_>, painter: &Painter, view: &View) -> Result<Warmup, Error> {
+        let mut objects = Vec::from_iter(shot.casters.iter().map(|&(object, _)| object));
         for drawable in &mut self.scene.drawables {
             match &mut drawable.kind {
                 Kind::Records(records) => records.warm(painter.formats())?,
@@ -91,6 +99,7 @@ impl<'a> Passes<'a> {
     pub fn draw_shadows(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
+        shot: &Shot<'_>,
         painter: &Painter,
         view: &mut View,
     ) -> Result<(), Error> {
@@ -113,6 +122,13 @@ impl<'a> Passes<'a> {
                     {
                         self.draw(pass, (painter, None), at, &frustum)?;
                     }
+                }
+                for (object, _) in
+                    shot.casters.iter().filter(|(_, own)| layer.is_none_or(|l| l == *own))
+                {
+                    let is_drawn = painter.draw_shadow(pass, object)?;
+                    self.drawn.shadow_draws += usize::from(is_drawn);
+                    self.drawn.skipped += usize::from(!is_drawn);
                 }
                 Ok::<_, Error>(self.drawn.skipped == skipped)
             };

@@ -70,9 +70,13 @@ impl Renderer {
     pub fn warm(&mut self, scene: &mut Scene, shot: &Shot<'_>) -> Result<Warmup, Error> {
         let mut encoder = self.context.gpu.device().create_command_encoder(&Default::default());
         let parts = (scene, &mut self.view, &mut self.memory);
-        let passes = Passes::new(&mut encoder, parts, (shot, shot.frame.camera))?;
+        let passes = Passes::new(
+            &mut encoder,
+            parts,
+            (shot, shot.frame.camera, self.target.depth().texture()),
+        )?;
         self.context.queue().submit([encoder.finish()]);
-        passes.warm(&self.painter, &self.view)
+        passes.warm(shot, &self.painter, &self.view)
     }
 
     /// Draws a frame into `output`, and submits it: shadows, the opaque, the sky, the blended and the
@@ -109,8 +113,12 @@ impl Renderer {
         shot: &Shot<'_>,
     ) -> Result<Stages<'a>, Error> {
         let Self { view, painter, target, memory, .. } = self;
-        let mut passes = Passes::new(encoder, (scene, view, memory), (shot, shot.frame.camera))?;
-        passes.draw_shadows(encoder, painter, view)?;
+        let mut passes = Passes::new(
+            encoder,
+            (scene, view, memory),
+            (shot, shot.frame.camera, target.depth().texture()),
+        )?;
+        passes.draw_shadows(encoder, shot, painter, view)?;
         let resolve = Resolve::of(&shot.frame).with_bloom(shot.bloom);
         Ok(Stages { passes, view, painter, target, resolve })
     }

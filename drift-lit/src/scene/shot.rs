@@ -3,6 +3,8 @@
 use crate::bloom::Bloom;
 use crate::frame::{Camera, Frame};
 use crate::lighting::Lighting;
+use crate::object::Object;
+use crate::records::ShadowLayer;
 
 /// A camera, and all that it sees besides the scene.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +18,9 @@ pub struct Shot<'a> {
     pub bloom: Option<Bloom>,
     /// The view's mask, in place of the scene's.
     pub layers: Option<u32>,
+    /// Objects outside the scene that cast shadows, each into a layer. They are not culled, and when they
+    /// change you [say so](super::Scene::mark_shadows_stale).
+    pub casters: &'a [(&'a Object, ShadowLayer)],
 }
 
 impl<'a> Shot<'a> {
@@ -27,6 +32,7 @@ impl<'a> Shot<'a> {
     setters!(with_bloom => bloom: Option<Bloom>);
     setters!(with_layers => layers: Option<u32>);
     setters!(with_lighting => lighting: Lighting<'a>);
+    setters!(with_casters => casters: &'a [(&'a Object, ShadowLayer)]);
 }
 
 impl<'a> From<Frame<'a>> for Shot<'a> {

@@ -68,9 +68,18 @@ impl Scene {
     fn place_instance(&mut self, index: u32, crowd: u32, instance: Instance) {
         let place = self.drawable_at(crowd).map(|place| &self.drawables[place].kind);
         let Some(Kind::Crowd(held)) = place else { return };
-        let (entry, pose) = (&self.graph[index], self.graph.transform_below(Some(crowd), index));
+        let (entry, graph) = (&self.graph[index], &self.graph);
         let bounds = finite(held.reach.transformed(entry.world));
-        let shown = (entry.is_shown && pose.is_finite()).then_some((pose, bounds));
+        // An instance above it has been placed already, which keeps a long chain from being quadratic.
+        let pose_of = |at: u32| match graph[at].value.role {
+            Role::Instance { crowd: its, instance } if its == crowd => {
+                Some((at, held.members[instance.slot() as usize]?.pose))
+            }
+            _ => (at == crowd).then_some((at, Affine3A::IDENTITY)),
+        };
+        let anchor = graph.lineage(entry.parent).find_map(pose_of).filter(|_| entry.is_shown);
+        let pose = anchor.map(|(at, pose)| pose * graph.transform_below(Some(at), index));
+        let shown = pose.filter(Affine3A::is_finite).map(|pose| (pose, bounds));
         self.set_member(crowd, instance, |member| {
             let Some(member) = member else { return };
             (member.pose, member.bounds) = shown.unwrap_or((Affine3A::ZERO, Bounds::EMPTY));

@@ -16,7 +16,7 @@ fn each_lie_is_named() {
     let mut set = Set::new();
     for (pointer, value, says) in [
         ("/accessors/0/count", huge(), &["`accessors[0]`", "its view has 48"][..]),
-        ("/accessors/0/bufferView", Value::Null, &[]),
+        ("/accessors/2/bufferView", Value::Null, &[]),
         ("/accessors/1/count", json!(3), &["TEXCOORD_0`", "needs 4"]),
         ("/accessors/1/type", json!("VEC3"), &["TEXCOORD_0`", "3 components"]),
         ("/accessors/2/count", json!(5), &["primitives[0]`", "whole triangles"]),
@@ -53,8 +53,8 @@ fn each_lie_is_named() {
         let says = match says {
             // With no view, nothing in the file bounds the count.
             [] => {
-                file.json["accessors"][0]["count"] = json!(1u64 << 40);
-                &["`accessors[0]`", "more numbers"]
+                file.json["accessors"][2]["count"] = json!(1u64 << 40);
+                &["`accessors[2]`", "more numbers"]
             }
             says => says,
         };
@@ -123,4 +123,12 @@ fn no_change_to_one_number_panics() {
         "{refused} of {}",
         pointers.len()
     );
+}
+
+#[test]
+fn a_jpeg_that_is_cut_short_is_refused() {
+    let mut file = textured();
+    let start_and_scan = [0xff, 0xd8, 0xff, 0xda, 0, 8, 1, 1, 0, 0, 63, 0, 0x12, 0x34];
+    file.json["images"][0]["bufferView"] = file.view(&start_and_scan).into();
+    assert_refuses(file.add_to(&mut Set::new()), &["`images[0]`", "cut short"]);
 }

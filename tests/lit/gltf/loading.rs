@@ -210,3 +210,52 @@ fn a_file_as_people_save_it_loads_with_its_neighbours() {
         &["my model.gltf", "`images[0]`", "café 100%.png"],
     );
 }
+
+#[test]
+fn a_primitive_has_only_the_shared_vertices_that_it_uses() {
+    let mut file = File::floor();
+    let corners =
+        (0..3000).flat_map(|at| [(at / 3) as f32, f32::from(at % 3 == 1), f32::from(at % 3 == 2)]);
+    let positions = file.floats("VEC3", &Vec::from_iter(corners));
+    let normals = file.floats("VEC3", &[1., 0., 0.].repeat(3000));
+    let primitives = Vec::from_iter((0..1000u16).map(|at| {
+        let indices = file.accessor(
+            "SCALAR",
+            5123,
+            3,
+            bytemuck::cast_slice(&[0, 1, 2].map(|to| 3 * at + to)),
+        );
+        json!({"attributes": {"POSITION": positions, "NORMAL": normals}, "indices": indices})
+    }));
+    file.json["meshes"][0]["primitives"] = primitives.into();
+    let (mut set, placed) = file.set();
+    let bounds = set.scene.bounds(placed.meshes[700]).unwrap();
+    assert_eq!((bounds.min, bounds.max), (Vec3::X * 700.0, vec3(700.0, 1.0, 1.0)));
+}
+
+#[test]
+fn an_alpha_that_equals_the_cutoff_is_opaque() {
+    for (alpha, cutoff, color) in
+        [(0.5, 0.5, Vec3::ZERO), (1.0, 1.0, Vec3::ZERO), (1.0, 1.5, Vec3::ONE)]
+    {
+        let mut file = File::floor();
+        (file.material()["alphaMode"], file.material()["alphaCutoff"]) =
+            ("MASK".into(), cutoff.into());
+        file.material()["pbrMetallicRoughness"]["baseColorFactor"] = json!([0, 0, 0, alpha]);
+        let camera = drift_lit::Camera::look_at(vec3(0.3, 1.0, 0.4), Vec3::ZERO, 0.9, 1.0);
+        file.set().0.draw(drift_lit::Frame { camera, ..overcast() }).0.assert_flat(color);
+    }
+}
+
+#[test]
+fn the_small_flaws_of_writers_are_forgiven() {
+    let mut file = File::floor();
+    file.json["accessors"][0]["count"] = json!(4.0);
+    file.primitive()["attributes"]["TEXCOORD_0"] = file.floats("VEC2", &[f32::NAN; 8]).into();
+    file.primitive()["attributes"]["COLOR_0"] =
+        file.floats("VEC3", &[1., -1e-7, 0.].repeat(4)).into();
+    file.json["cameras"] = json!([{"type": "perspective", "perspective": {"yfov": 1, "znear": 0}}]);
+    file.json["nodes"][0]["camera"] = 0.into();
+    assert_eq!(row(&file), [Vec3::X; 4]);
+    assert!(file.set().1.warnings[0].contains("projection.near"));
+}

@@ -118,3 +118,35 @@ fn virtual_pages_follow_a_still_caster() {
     assert_eq!(picture.near(-1.0, 1.0), Vec3::ZERO);
     assert_near(picture.near(-1.0, 0.0), LIT);
 }
+
+#[test]
+fn an_object_outside_the_scene_casts_through_the_shot() {
+    let (mut set, _) = floor_and_cube(None);
+    let mut rock =
+        Object::new(&stage().context, &stage().mesh(&tile(Vec3::Y, 0.3)), &set.white()).unwrap();
+    let shade = |set: &mut Set, rock: &Object| {
+        set.seen(Shot::from(evening(MAP)).with_casters(&[(rock, ShadowLayer::Still)]), -1.0, 0.0)
+    };
+    assert_near(shade(&mut set, &rock), Vec3::ZERO);
+    rock.set_transform(drift_types::glam::Affine3A::from_translation(Vec3::Z)).unwrap();
+    set.scene.mark_shadows_stale();
+    assert_near(shade(&mut set, &rock), LIT);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn gl_draws_a_scene_under_msaa_with_the_ordinary_map() {
+    let gl = crate::support::Gpu::open(wgpu::Backends::GL, wgpu::Limits::downlevel_defaults());
+    let mut set = Set::on(Box::leak(Box::new(Stage::new(Box::leak(Box::new(gl))))));
+    set.renderer = Renderer::new(&set.stage.context, [SIZE; 2], set.stage.format).unwrap();
+    set.add_sheet(0.0, &set.white());
+    let crowd = set.scene.add_crowd(None, &set.cube, &set.white(), None).unwrap();
+    set.change(crowd, |options| {
+        options.with_shadow(ShadowLayer::Still).with_instance_culling(true)
+    });
+    set.add_instance(crowd, Transform::at(Vec3::Y).with_scale(Vec3::splat(0.5)));
+    let shadows = SunShadows::Virtual { settings: Default::default(), still: STILL, moving: None };
+    let picture = set.draw(evening(shadows)).0;
+    assert_eq!(picture.near(-1.0, 0.0), Vec3::ZERO);
+    assert!(picture.near(-1.0, 1.5).abs_diff_eq(LIT, 0.01));
+}
