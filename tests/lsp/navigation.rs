@@ -247,3 +247,48 @@ fn a_rename_that_would_break_something_is_refused() {
     let range = s.at("prepareRename", "main.wgsl", "noise::gr$ain(f32");
     assert_eq!(s.covered("main.wgsl", &range), "grain");
 }
+
+#[test]
+fn an_alias_is_renamed_with_all_that_shares_its_word() {
+    let fx = "-- fx.wgsl\nconst f = 1;\nconst g = 2;\n";
+    let shadowed = manifest("main.wgsl")
+        + fx
+        + "-- main.wgsl\n#import fx::f as q\nMAIN {\n#ifdef A\nlet q = 1;\n#endif\n_ = q;\n}";
+    assert_eq!(renamed(&shadowed, "main.wgsl", "as $q"), 3);
+    assert_eq!(renamed(&shadowed, "main.wgsl", "let $q"), 3);
+
+    let either = manifest("main.wgsl")
+        + fx
+        + "-- main.wgsl\n#ifdef A\n#import fx::f\n#else\n#import fx::g as f\n#endif\nMAIN { _ = f; }";
+    assert_eq!(renamed(&either, "fx.wgsl", "const $f"), 4);
+    assert_eq!(renamed(&either, "main.wgsl", "as $f"), 4);
+    assert_eq!(renamed(&either, "fx.wgsl", "const $g"), 2);
+
+    let passed_on = manifest("main.wesl")
+        + fx
+        + "-- b.wesl\nimport package::fx::f as q;\n-- main.wesl\nimport package::b::q;\nMAIN { _ = q + package::b::q; }";
+    assert_eq!(renamed(&passed_on, "b.wesl", "as $q"), 4);
+    assert_eq!(renamed(&passed_on, "main.wesl", "= $q"), 4);
+    assert_eq!(renamed(&passed_on, "fx.wgsl", "const $f"), 2);
+    assert_eq!(session(&passed_on).places("definition", "main.wesl", "= $q"), ["fx.wgsl:1 f"]);
+}
+
+#[test]
+fn a_rename_may_not_hide_a_module_or_a_qualifier_nor_break_the_manifest() {
+    let mut s = session(&(manifest("main.wgsl") + "MODE = { values = ['X', 'Y'] }\nO = { mode = 'override' }\nP_X = {}
+        -- fx.wgsl\nfn f() {}\n-- fy.wgsl\nfn f() {}\n-- b.wesl\nimport package::fx;\nimport constants::O;\nfn h() { _ = u32(O); let v = 1; }
+        -- main.wgsl\n#import fx as q\n@group(0) @binding(0) var<storage, read> data: f32;\nMAIN { q::f(); fy::f(); }"));
+    for (file, marked, name, cause) in [
+        ("main.wgsl", "as $q", "fy", "already means"),
+        ("b.wesl", "fn $h", "fx", "already means"),
+        ("b.wesl", "($O)", "v", "already means"),
+        ("main.wgsl", "$data", "storage", "already means"),
+        ("main.wgsl", "$data", "read", "already means"),
+        ("drift.toml", "$A =", "MODE_X", "declare `MODE_X`"),
+        ("drift.toml", "$MODE =", "P", "declare `P_X`"),
+        ("drift.toml", "$A =", "É", "the manifest would have an error"),
+        ("drift.toml", "$O =", "min", "means something in WGSL"),
+    ] {
+        assert_has(&rename(&mut s, file, marked, name)["error"]["message"], &[cause]);
+    }
+}

@@ -129,7 +129,7 @@ impl Snapshot {
         ids.iter().filter_map(|&id| self.file(id))
     }
 
-    /// The items, or the feature, that a full path means in `from`.
+    /// The items, or the feature, that a full path means in `from`, after any aliases on the way.
     pub fn items_at(&self, from: &File, path: &str) -> Vec<Symbol> {
         let (mut symbols, mut asked, mut done) = (Vec::new(), vec![(from, Name::from(path))], 0);
         while let Some((from, path)) = asked.get(done).cloned() {
@@ -146,6 +146,9 @@ impl Snapshot {
                 symbols.extend(file.items(item).next().map(|_| Symbol::Item(file.id, item.into())));
                 // A WESL module passes on what it imports.
                 for import in file.imports_of(item, None).filter(|_| file.module.is_wesl()) {
+                    if import.path.rsplit("::").next() != Some(item) {
+                        symbols.push(Symbol::Alias(file.id, item.into()));
+                    }
                     if !asked
                         .iter()
                         .any(|(other, path)| other.id == file.id && *path == import.path)

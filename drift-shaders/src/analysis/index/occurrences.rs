@@ -206,8 +206,10 @@ impl Snapshot {
                 let is_renamed = |import: &drift_compose::front::WrittenImport| {
                     import.path.rsplit("::").next() != Some(word)
                 };
-                let is_local = symbols.iter().any(|symbol| matches!(symbol, Symbol::Local(_)));
-                if path == word && !is_local && file.imports_of(word, site.branch()).any(is_renamed)
+                let is_always_local = || site.locals(word).1;
+                if path == word
+                    && file.imports_of(word, site.branch()).any(is_renamed)
+                    && !is_always_local()
                 {
                     symbols.insert(0, Symbol::Alias(file.id, word.into()));
                 }

@@ -246,8 +246,8 @@ impl Cursor<'_> {
         for import in file.imports.iter().filter(|import| !import.name.is_empty()) {
             let symbols = snapshot.items_at(file, &import.path);
             let form = symbols.iter().flat_map(|symbol| snapshot.forms(symbol)).next();
-            let other =
-                Suggestion::word("", if symbols.is_empty() { Kind::Module } else { Kind::Feature });
+            let is_module = symbols.iter().all(|symbol| matches!(symbol, Symbol::Alias(..)));
+            let other = Suggestion::word("", if is_module { Kind::Module } else { Kind::Feature });
             found.push(Suggestion {
                 label: import.name.to_string(),
                 ..form.map_or(other, Suggestion::of)

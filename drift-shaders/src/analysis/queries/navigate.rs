@@ -49,16 +49,15 @@ impl Snapshot {
     /// The words called `name` that mean one of `symbols`, or anything else that one of those words
     /// may mean under other features. Such symbols can only be renamed together.
     pub(super) fn entangled(&self, name: &str, mut symbols: Vec<Symbol>) -> Vec<Occurrence> {
-        let is_alias = |symbol: &Symbol| matches!(symbol, Symbol::Alias(..));
-        let wants_alias = symbols.iter().any(is_alias);
+        // An alias comes with what it stands for, which keeps its own name.
+        let has_name = |symbol: &Symbol| match symbol {
+            Symbol::Item(_, own) | Symbol::Alias(_, own) | Symbol::Switch(own) => own == name,
+            Symbol::Module(_) | Symbol::Value(..) => false,
+            _ => true,
+        };
+        symbols.retain(has_name);
         let mut others = self.occurrences(name, None);
         for other in &mut others {
-            let has_alias = other.symbols.iter().any(is_alias);
-            other.symbols.retain(|symbol| {
-                has_alias == wants_alias
-                    && is_alias(symbol) == wants_alias
-                    && !matches!(symbol, Symbol::Module(_))
-            });
             // The flag of a value starts with its feature's name.
             if let [Symbol::Value(feature, value)] = &other.symbols[..]
                 && feature == name
@@ -67,6 +66,7 @@ impl Snapshot {
                 other.span.end = other.span.start + name.len() as u32;
                 other.symbols = vec![Symbol::Switch(name.into())];
             }
+            other.symbols.retain(has_name);
         }
         others.retain(|other| self.text(other.span) == name);
         let mut found = Vec::new();
@@ -158,11 +158,17 @@ impl<'a> Cursor<'a> {
     pub(super) fn in_each_project(&self) -> Vec<(&'a Snapshot, Occurrence)> {
         let Some(origin) = self.occurrence() else { return Vec::new() };
         let own = self.snapshot;
-        let symbols =
-            origin.symbols.iter().take_while(|symbol| !matches!(symbol, Symbol::Alias(..)));
-        let declared = symbols.flat_map(|symbol| own.declarations(symbol, origin.span));
-        let places =
-            Vec::from_iter(declared.filter(|span| span.start < span.end).chain([origin.span]));
+        let declared = match origin.symbols.first() {
+            Some(alias @ Symbol::Alias(file, name)) => {
+                let words = own.occurrences(name, Some(*file)).into_iter();
+                let given = words.filter(|it| it.is_declaration && it.symbols.contains(alias));
+                Vec::from_iter(given.map(|it| it.span))
+            }
+            _ => origin.symbols.iter().flat_map(|it| own.declarations(it, origin.span)).collect(),
+        };
+        let places = Vec::from_iter(
+            declared.into_iter().filter(|span| span.start < span.end).chain([origin.span]),
+        );
         let others =
             self.all.iter().filter(|other| !std::ptr::eq(**other, own)).filter_map(|&other| {
                 let same = |span: &Span| {

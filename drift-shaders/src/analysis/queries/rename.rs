@@ -3,9 +3,14 @@
 use super::cursor::Cursor;
 use crate::analysis::index::{Occurrence, Site, Snapshot, Symbol};
 use crate::analysis::text::{Edit, Location};
+use crate::base::Sources;
+use crate::input::manifest::Caller;
+use crate::input::records::Records;
+use crate::input::{Inputs, Watched};
 use drift_compose::base::Span;
-use drift_compose::syntax::words::{is_reserved, is_word};
+use drift_compose::syntax::words::{is_read_by_grammar, is_reserved, is_word};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 impl Snapshot {
     fn show(&self, span: Span) -> String {
@@ -80,24 +85,75 @@ impl Snapshot {
                 self.item_around(other.span)
                     .is_some_and(|item| bare.contains(&(item.file, Some(item))))
             };
-            other.symbols.iter().any(|theirs| {
-                renamed.iter().flat_map(|it| &it.symbols).any(|ours| match (ours, theirs) {
-                    (Symbol::Member(file, owner, _), Symbol::Member(same, owning, _)) => {
-                        (file, owner) == (same, owning)
-                    }
-                    (Symbol::Switch(_), Symbol::Switch(_) | Symbol::Value(..)) => true,
-                    (Symbol::Member(..) | Symbol::Switch(_), _)
-                    | (_, Symbol::Member(..) | Symbol::Module(_) | Symbol::Value(..)) => false,
-                    (Symbol::Local(_), _) | (_, Symbol::Local(_)) => {
-                        is_bare(&other) && shares_item()
-                    }
-                    _ => is_bare(&other) && bare.iter().any(|(file, _)| *file == other.span.file),
+            let shares_file = || bare.iter().any(|(file, _)| *file == other.span.file);
+            let text = &self.source(other.span.file).text;
+            let (before, after) =
+                (&text[..other.span.start as usize], &text[other.span.end as usize..]);
+            let starts_path =
+                after.starts_with("::") && !is_qualified(other.span) && !is_imported(other.span);
+            let imports = |name: &str| {
+                let file = self.file(other.span.file);
+                file.is_some_and(|file| file.imports_of(name, None).next().is_some())
+            };
+            // The words of `var<storage, read>` have no symbols, but a declaration hides them too.
+            let is_qualifier = other.symbols.is_empty()
+                && is_read_by_grammar(name, false)
+                && before.trim_end().ends_with(['<', ',']);
+            let is_hidden = renamed.iter().flat_map(|it| &it.symbols).any(|ours| match ours {
+                Symbol::Item(..) | Symbol::Alias(..) => {
+                    (starts_path || imports(name) || is_qualifier) && shares_file()
+                }
+                Symbol::Local(_) => is_qualifier && shares_item(),
+                // One that is imported from `constants` is a name in code, as an item is.
+                Symbol::Switch(own) => {
+                    let is_member = |symbol: &Symbol| matches!(symbol, Symbol::Member(..));
+                    imports(own) && is_bare(&other) && !other.symbols.iter().all(is_member)
+                }
+                _ => false,
+            });
+            is_hidden
+                || other.symbols.iter().any(|theirs| {
+                    renamed.iter().flat_map(|it| &it.symbols).any(|ours| match (ours, theirs) {
+                        (Symbol::Member(file, owner, _), Symbol::Member(same, owning, _)) => {
+                            (file, owner) == (same, owning)
+                        }
+                        (Symbol::Switch(_), Symbol::Switch(_) | Symbol::Value(..)) => true,
+                        (Symbol::Member(..) | Symbol::Switch(_), _)
+                        | (_, Symbol::Member(..) | Symbol::Module(_) | Symbol::Value(..)) => false,
+                        (Symbol::Local(_), _) | (_, Symbol::Local(_)) => {
+                            is_bare(&other) && shares_item()
+                        }
+                        _ => is_bare(&other) && shares_file(),
+                    })
                 })
-            })
         };
         let others =
             self.occurrences(name, None).into_iter().filter(|other| self.text(other.span) == name);
         others.into_iter().find(clashes).map(|other| other.span)
+    }
+
+    /// What the build would say of the manifests, once those of `renamed` that are in them have
+    /// `name`. It has rules of its own for the names of features.
+    fn manifest_error(&self, renamed: &[Occurrence], name: &str) -> Option<String> {
+        let (mut unsaved, mut has_changed) = (self.project.sources.unsaved.clone(), false);
+        for (id, _) in self.manifests() {
+            let spans = renamed.iter().map(|it| it.span).filter(|span| span.file == id);
+            let ranges = BTreeSet::from_iter(spans.map(|it| (it.start as usize, it.end as usize)));
+            let mut text = self.source(id).text.clone();
+            ranges.iter().rev().for_each(|&(start, end)| text.replace_range(start..end, name));
+            has_changed |= !ranges.is_empty();
+            Arc::make_mut(&mut unsaved).insert(self.path(id).to_owned(), text.into());
+        }
+        let read = has_changed.then(|| {
+            Inputs::read_into(
+                Sources::over(unsaved),
+                (self.path(self.project.manifest.own().manifest), None),
+                Caller::Other,
+                &Records::default(),
+                &mut Watched::default(),
+            )
+        });
+        Some(read?.err()?.diagnostics().first()?.message().to_owned())
     }
 }
 
@@ -131,7 +187,7 @@ impl Cursor<'_> {
                     snapshot.show(other)
                 ));
             }
-            for Occurrence { span, .. } in found {
+            for &Occurrence { span, .. } in &found {
                 let path = snapshot.path(span.file);
                 let is_own =
                     |project: &&Snapshot| project.id(path).is_some_and(|id| project.owns(id));
@@ -142,6 +198,9 @@ impl Cursor<'_> {
                     ));
                 }
                 places.insert(snapshot.locate(span));
+            }
+            if let Some(error) = snapshot.manifest_error(&found, new) {
+                return Err(format!("the manifest would have an error: {error}"));
             }
         }
         if places.is_empty() {
