@@ -20,6 +20,9 @@ pub struct Document {
 pub struct Documents {
     /// By the path that the analysis knows.
     pub open: BTreeMap<PathBuf, Document>,
+    /// Those whose file is also open under another URI, as through a link. The last that was opened
+    /// or changed is the one in `open`.
+    twins: Vec<(PathBuf, Document)>,
     /// Folders by their canonical paths, each as the client spells it, which may be through a link.
     spellings: BTreeMap<PathBuf, PathBuf>,
 }
@@ -76,9 +79,35 @@ impl Documents {
             end.eq_ignore_ascii_case("wgsl") || end.eq_ignore_ascii_case("wesl")
         });
         (is_module || path.ends_with("drift.toml") || path.ends_with("wesl.toml")).then(|| {
-            self.open.insert(path.clone(), Document { uri, version, text });
+            self.put_first(&path, Document { uri, version, text });
             path
         })
+    }
+
+    fn put_first(&mut self, path: &Path, document: Document) {
+        let uri = document.uri.clone();
+        let old = self.open.insert(path.to_owned(), document);
+        self.twins.extend(old.map(|old| (path.to_owned(), old)));
+        self.twins.retain(|(_, twin)| twin.uri != uri);
+    }
+
+    /// The path of a URI's file, for which the text that is open under that URI counts from now on.
+    pub fn focus(&mut self, uri: &Uri) -> Option<PathBuf> {
+        if let Some(at) = self.twins.iter().position(|(_, twin)| twin.uri == *uri) {
+            let (path, twin) = self.twins.remove(at);
+            self.put_first(&path, twin);
+        }
+        self.path(uri)
+    }
+
+    /// Drops the text that is open under a URI, and returns its path.
+    pub fn close(&mut self, uri: &Uri) -> Option<PathBuf> {
+        let path = self.focus(uri)?;
+        self.open.remove(&path);
+        if let Some(at) = self.twins.iter().rposition(|(other, _)| *other == path) {
+            self.open.insert(path.clone(), self.twins.remove(at).1);
+        }
+        Some(path)
     }
 
     pub fn uri(&self, path: &Path) -> Option<Uri> {

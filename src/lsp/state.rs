@@ -91,7 +91,7 @@ impl State {
             notification::DidChangeTextDocument::METHOD => {
                 let DidChangeTextDocumentParams { text_document, content_changes } =
                     from_value(params)?;
-                if let Some(path) = self.documents.path(&text_document.uri)
+                if let Some(path) = self.documents.focus(&text_document.uri)
                     && let Some(document) = self.documents.open.get_mut(&path)
                 {
                     document.version = text_document.version;
@@ -101,8 +101,7 @@ impl State {
             }
             notification::DidCloseTextDocument::METHOD => {
                 let params: DidCloseTextDocumentParams = from_value(params)?;
-                if let Some(path) = self.documents.path(&params.text_document.uri) {
-                    self.documents.open.remove(&path);
+                if let Some(path) = self.documents.close(&params.text_document.uri) {
                     self.pass_on(path);
                 }
             }
