@@ -119,3 +119,66 @@ fn a_folder_that_is_reached_by_a_link_keeps_that_spelling() {
     editor.set("main.wgsl", &format!("{MAIN} {{}}"));
     assert_eq!(editor.diagnostics("main.wgsl").len(), 0);
 }
+
+#[test]
+fn a_manifest_that_appears_in_a_folder_which_is_passed_over_is_not_served() {
+    let mut s = session(&(manifest("main.wgsl") + "-- main.wgsl\nMAIN {}"));
+    s.show("main.wgsl");
+    let files = ["target/package/a", "node_modules/b", ".git/c", "next"].map(|folder| {
+        fs::create_dir_all(s.root.join(folder)).unwrap();
+        let file = format!("{folder}/drift.toml");
+        fs::write(s.root.join(&file), "[features]\nNEW = {}\n[what]").unwrap();
+        file
+    });
+    let changes = files.each_ref().map(|file| json!({ "uri": s.uri(file), "type": 1 }));
+    s.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
+    s.until_errors("next/drift.toml", 1);
+    let found = s.ask("workspace/symbol", json!({ "query": "NEW" }));
+    let found = found.as_array().unwrap().iter().map(|it| s.file_of(&it["location"]["uri"]));
+    assert_eq!(Vec::from_iter(found), ["next/drift.toml"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_new_module_in_a_linked_folder_is_found() {
+    let mut s = session(&(manifest("main.wgsl") + "-- main.wgsl\nMAIN { fx::old::f(); }"));
+    let shared = tempfile::Builder::new().prefix("shared").tempdir().unwrap();
+    fs::write(shared.path().join("old.wgsl"), "fn f() {}").unwrap();
+    s.until_errors("main.wgsl", 1);
+    std::os::unix::fs::symlink(shared.path(), s.root.join("fx")).unwrap();
+    s.until_errors("main.wgsl", 0);
+    s.set("main.wgsl", &format!("{MAIN} {{ fx::fresh::f(); }}"));
+    s.until_errors("main.wgsl", 1);
+    fs::write(shared.path().join("fresh.wgsl"), "fn f() {}").unwrap();
+    s.until_errors("main.wgsl", 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_open_under_two_names_keeps_both_texts() {
+    let mut s = session(&(manifest("main.wgsl") + "-- main.wgsl\nMAIN { _ = 1; }"));
+    std::os::unix::fs::symlink(s.root.join("main.wgsl"), s.root.join("link.wgsl")).unwrap();
+    s.show("main.wgsl");
+    s.set("link.wgsl", &format!("\n\n{MAIN} {{}}"));
+    s.replace("main.wgsl", "= 1", "= gone");
+    assert_eq!(s.marked("main.wgsl", 1), ["gone"]);
+    let link = json!({ "textDocument": { "uri": s.uri("link.wgsl") } });
+    s.notify("textDocument/didClose", link);
+    s.replace("main.wgsl", "gone", "lost");
+    assert_eq!(s.marked("main.wgsl", 1), ["lost"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_in_a_home_folder_does_not_have_all_of_that_watched() {
+    let mut s = session("");
+    let home = tempfile::Builder::new().prefix("home").tempdir().unwrap();
+    (0..4_500).for_each(|n| fs::create_dir_all(home.path().join(format!("a/b/{n}"))).unwrap());
+    let file = home.path().join("loose.wgsl").display().to_string();
+    s.set(&file, "fn f() {}");
+    s.diagnostics(&file);
+    let handles = fs::read_dir(format!("/proc/{}/fdinfo", s.server.id())).unwrap();
+    let infos = handles.filter_map(|handle| fs::read_to_string(handle.unwrap().path()).ok());
+    let watches: usize = infos.map(|info| info.matches("inotify wd").count()).sum();
+    assert!((1..4_200).contains(&watches), "{watches}");
+}

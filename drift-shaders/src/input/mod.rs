@@ -10,4 +10,6 @@ mod walk;
 pub(crate) use project::{Inputs, Project, Watched};
 #[cfg(feature = "watch")]
 pub(crate) use walk::folders_under;
+#[cfg(feature = "analysis")]
+pub(crate) use walk::is_passed_over;
 pub(crate) use walk::{is_module_file, walk};

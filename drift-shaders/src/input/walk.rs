@@ -13,7 +13,7 @@ pub(crate) fn is_module_file(path: &Path) -> bool {
 }
 
 /// Whether the search passes over this file or folder: it is hidden, or holds cargo's output.
-fn is_passed_over(path: &Path) -> bool {
+pub(crate) fn is_passed_over(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     let is_beside = |file: &str| path.with_file_name(file).exists();
     name.as_encoded_bytes().starts_with(b".")

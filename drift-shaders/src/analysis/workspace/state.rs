@@ -1,7 +1,7 @@
 //! Keeps the projects in step with the editor and the disk.
 
 use super::checker::Running;
-use super::disk::Disk;
+use super::disk::{Disk, is_searched};
 use super::event::{Event, News, Sink};
 use super::served::Served;
 use crate::analysis::index::Snapshot;
@@ -100,10 +100,11 @@ impl Workspace {
                 self.projects
                     .values_mut()
                     .for_each(|served| served.needs_reading |= event.need_rescan());
-                event
-                    .paths
-                    .iter()
-                    .for_each(|path| self.changed_on_disk(&crate::base::canonical(path)));
+                // A new link matters where it stands, as well as where it leads.
+                for path in &event.paths {
+                    self.changed_on_disk(path);
+                    self.changed_on_disk(&crate::base::canonical(path));
+                }
             }
         }
     }
@@ -151,7 +152,7 @@ impl Workspace {
 
     /// Serves the manifests under the folders and above the open files, and no others.
     fn find_manifests<'a>(&mut self, changed: impl Iterator<Item = &'a PathBuf>) {
-        let is_inside = |path: &Path| self.folders.iter().any(|folder| path.starts_with(folder));
+        let is_inside = |path: &Path| self.folders.iter().any(|folder| is_searched(folder, path));
         let mut found = Vec::from_iter(self.projects.keys().cloned());
         for path in changed.filter(|path| is_inside(path)) {
             found.extend(if path.is_dir() { self.disk.search(path) } else { vec![path.clone()] });
@@ -182,7 +183,7 @@ impl Workspace {
                         .run(|| served.read(manifest, &self.unsaved))
                         .then(|| manifest.clone()),
                 );
-                served.needs_reading = self.disk.follow(&served.watched);
+                served.needs_reading = self.disk.follow(&mut served.watched);
             }
         }
         changed
