@@ -91,7 +91,7 @@ pub struct Frame<'a> {
     pub light_volume: Option<&'a LightVolume>,
     /// Multiplies the light before tone mapping.
     pub exposure: f32,
-    /// The curve of the tone mapping.
+    /// The curve of the tone mapping. [`View::update`](crate::View::update) refuses `Neutral`.
     pub tone_map: ToneMap,
 }
 

@@ -9,9 +9,18 @@ fn the_shaders_are_pinned() {
     drift_shaders::assert_snapshots!(Build::new().manifest("drift-lit"));
 }
 
+/// These tests are in two packages, of which one is in a folder of the checkout.
+pub fn in_checkout(path: &str) -> PathBuf {
+    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
+    folders.find(|folder| folder.join("drift-lit").is_dir()).unwrap().join(path)
+}
+
 /// Each WGSL file of the library, from its `shaders` folder, with its text.
 fn modules() -> Vec<(PathBuf, String)> {
-    let root = Path::new("drift-lit/shaders");
+    modules_in(Path::new("drift-lit/shaders"))
+}
+
+pub fn modules_in(root: &Path) -> Vec<(PathBuf, String)> {
     let (mut folders, mut modules) = (vec![root.to_owned()], Vec::new());
     while let Some(folder) = folders.pop() {
         for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
@@ -46,7 +55,8 @@ fn each_module_of_formulas_can_be_imported_alone_and_brings_no_binding() {
     let mut count = 0;
     for (path, text) in modules().into_iter().filter(of_formulas) {
         let module = path.file_stem().unwrap().to_str().unwrap();
-        for (name, _) in text.lines().filter_map(|line| line.strip_prefix("fn ")?.split_once('(')) {
+        let lines = text.lines().map(|line| line.trim_start_matches("virtual "));
+        for (name, _) in lines.filter_map(|line| line.strip_prefix("fn ")?.split_once('(')) {
             let bindings = crate::formulas::function(&format!("{module}::{name}")).bindings();
             assert_eq!(bindings.unwrap(), [""; 0], "{module}::{name}");
             count += 1;

@@ -8,6 +8,7 @@
 mod bad_data;
 mod faults;
 mod formulas;
+mod from_0_1;
 mod geometry;
 mod gltf;
 mod library;

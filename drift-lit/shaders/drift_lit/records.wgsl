@@ -4,7 +4,7 @@
 // drift-assert 11cfc6f542e551cc crate::records::ClusteredLights
 // drift-assert cc5c34a031c53a4c crate::records::Draw
 // drift-assert 3a391b5811eaac15 crate::records::Froxel
-// drift-assert 4fc1443ed22c5ed2 crate::records::Grading
+// drift-assert e2126315e59ba9e5 crate::records::Grading
 // drift-assert e96a1f6dddd4a5e5 crate::records::Joints
 // drift-assert e3956109fe16eaa9 crate::records::LightmapVertex
 // drift-assert 55d6ca620b8afbb8 crate::records::Material
@@ -21,7 +21,7 @@
 // drift-assert e108e1a9fa25126d crate::records::SkinVertex
 // drift-assert bb1b9e14971e7b61 crate::records::Style
 // drift-assert 6d04992e0fb75e9b crate::records::VertexPart
-// drift-assert 28c4814853ba5c6c crate::records::View
+// drift-assert 9b95fa736c0bd7cd crate::records::View
 // drift-assert b34579422daa7da7 crate::records::VirtualRows
 
 #define_import_path drift_lit::records
@@ -101,7 +101,7 @@ struct Froxel {
     lights: array<u32, 76>,
 }
 
-// drift-record 4fc1443ed22c5ed2 Grading crate::records::pbr::Grading
+// drift-record e2126315e59ba9e5 Grading crate::records::pbr::Grading
 /// The uniform of `bloom` and `resolve`.
 struct Grading {
     /// The tint of each level of bloom.
@@ -454,14 +454,12 @@ struct Tile {
     layer: u32,
 }
 
-// drift-record f4670ad8e2882ae2 ToneMap crate::records::view::ToneMap
+// drift-record 50e88477dc5442bb ToneMap crate::records::view::ToneMap
 /// The curve that takes light to the display's range.
 /// Narkowicz's fit to the ACES curve.
 const TONE_MAP_FILMIC: u32 = 0;
 /// No curve, for a floating-point target that is tone mapped later.
 const TONE_MAP_LINEAR: u32 = 1;
-/// Khronos's PBR Neutral curve, which keeps the hue of an albedo.
-const TONE_MAP_NEUTRAL: u32 = 2;
 
 // drift-record 6d04992e0fb75e9b VertexPart crate::records::pbr::VertexPart
 /// The bit that says that a mesh has one kind of vertex data.
@@ -472,7 +470,7 @@ const VERTEX_PART_SECOND_UV: u32 = 2;
 /// Joints five to eight.
 const VERTEX_PART_JOINTS: u32 = 4;
 
-// drift-record 28c4814853ba5c6c View crate::records::view::View
+// drift-record 9b95fa736c0bd7cd View crate::records::view::View
 /// The uniform of a lit pass.
 struct View {
     /// The camera's projection times its view matrix.

@@ -1,11 +1,12 @@
 //! The records of a pass.
 
 use super::lights::{Clusters, Volume};
-use drift_types::GpuStruct;
 use drift_types::glam::{Mat3, Mat4, Vec3, Vec4};
+use drift_types::layout::{Definition, Type};
+use drift_types::{BytesError, GpuStruct, GpuType, Record, VertexFormat, VertexType};
 
 /// The curve that takes light to the display's range.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, GpuStruct)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ToneMap {
     /// Narkowicz's fit to the ACES curve.
@@ -13,9 +14,54 @@ pub enum ToneMap {
     Filmic,
     /// No curve, for a floating-point target that is tone mapped later.
     Linear,
-    /// Khronos's PBR Neutral curve, which keeps the hue of an albedo.
+    /// Khronos's PBR Neutral curve, which keeps the hue of an albedo. Only `pbr`, `pbr_sky` and
+    /// the resolve have it, and `drift_lit::records` has no constant for it.
     Neutral,
 }
+
+// Users' tables hold the fingerprint of `ToneMap` and of each record that has one, and a fingerprint
+// covers every constant. So WGSL is shown this enum, which has the same name and cannot grow.
+const _: () = {
+    /// The curve that takes light to the display's range.
+    #[derive(GpuStruct)]
+    enum ToneMap {
+        /// Narkowicz's fit to the ACES curve.
+        Filmic,
+        /// No curve, for a floating-point target that is tone mapped later.
+        Linear,
+    }
+
+    impl GpuType for self::ToneMap {
+        const TYPE: Type = ToneMap::TYPE;
+
+        fn encode(&self, out: &mut [u8]) {
+            (*self as u32).encode(out);
+        }
+
+        fn decode(bytes: &[u8]) -> Result<Self, BytesError> {
+            if u32::decode(bytes)? == Self::Neutral as u32 {
+                return Ok(Self::Neutral);
+            }
+            Ok(match ToneMap::decode(bytes)? {
+                ToneMap::Filmic => Self::Filmic,
+                ToneMap::Linear => Self::Linear,
+            })
+        }
+    }
+
+    impl VertexType for self::ToneMap {
+        const FORMAT: VertexFormat = ToneMap::FORMAT;
+        const __CONSTANTS: Option<&'static Type> = ToneMap::__CONSTANTS;
+
+        fn encode_attribute(&self, out: &mut [u8]) {
+            self.encode(out);
+        }
+    }
+
+    impl Record for self::ToneMap {
+        const DEFINITION: Definition = ToneMap::DEFINITION;
+    }
+};
 
 /// The light from all around. Colours are linear.
 #[derive(Clone, Copy, Debug, PartialEq, GpuStruct)]

@@ -15,6 +15,7 @@ use crate::lights::area::SortedPanels;
 use crate::lights::volume::LightVolume;
 use crate::records::{
     self, ClusteredLights, MAX_AREA_LIGHTS, Panel, PointLight, ShadowLayer, ShadowView, Tile,
+    ToneMap,
 };
 use crate::shaders::{LIT, LitKey, LitViewGroup, PbrKey, Shadows};
 use crate::shadow::{ShadowMap, SunShadows};
@@ -70,16 +71,23 @@ impl View {
     }
 
     /// Checks and uploads a frame. With clusters, it records their compute pass in `encoder`.
+    ///
+    /// It refuses [`ToneMap::Neutral`], which the `lit` and `sky` shaders do not have.
     pub fn update(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame<'_>,
     ) -> Result<(), Error> {
         check::within("frame.area_lights.len()", frame.area_lights.len(), 0..=MAX_AREA_LIGHTS)?;
+        let cause = "is `Neutral`, which the `lit` and `sky` shaders do not have. Use \
+            `View::update_with` and a `Painter`, or draw `frame.linear()` into an `HdrTarget` and \
+            resolve it with `Resolve::of(&frame)`";
+        check::that(frame.tone_map != ToneMap::Neutral, "frame.tone_map", cause)?;
         self.update_with(encoder, frame, &Lighting::default())
     }
 
     /// As [`Self::update`], with what only the `pbr` shaders read, and any number of area lights.
+    /// It takes [`ToneMap::Neutral`] too, under which `lit` and `sky` would apply no curve.
     pub fn update_with(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

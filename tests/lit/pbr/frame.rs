@@ -13,8 +13,26 @@ fn blooming(bloom: Bloom) -> Shot<'static> {
     Shot { bloom: Some(bloom), ..shot(dark()) }
 }
 
+/// Drawn with the frame's own curve, which the resolve then leaves alone.
+fn unresolved(frame: &Frame<'_>, objects: &[&Object]) -> Picture {
+    let (stage, mut view) = (stage(), stage().view());
+    let mut encoder = stage.gpu.device.create_command_encoder(&Default::default());
+    view.update_with(&mut encoder, frame, &Lighting::default()).unwrap();
+    let mut target =
+        HdrTarget::new(&stage.context, [SIZE; 2], TargetFormats::HDR, stage.format).unwrap();
+    let painter = Painter::new(&stage.context, target.formats());
+    let mut pass = target.clear_pass(&mut encoder, wgpu::Color::BLACK);
+    view.bind_pbr(&mut pass);
+    objects.iter().for_each(|object| assert!(painter.draw(&mut pass, &view, object).unwrap()));
+    assert!(painter.draw_sky(&mut pass).unwrap());
+    drop(pass);
+    let output = stage.target(stage.format);
+    target.resolve(&mut encoder, &output, &Resolve::of(&frame.linear())).unwrap();
+    Picture { pixels: stage.read(encoder, output.texture()), camera: frame.camera }
+}
+
 #[test]
-fn the_neutral_curve_has_its_known_values_in_lit_and_in_the_resolve() {
+fn the_neutral_curve_has_its_known_values_in_pbr_in_its_sky_and_in_the_resolve() {
     let frame = Frame { tone_map: ToneMap::Neutral, ..dark() };
     for (light, expected) in [
         (Vec3::splat(0.5), Vec3::splat(0.46)),
@@ -24,9 +42,20 @@ fn the_neutral_curve_has_its_known_values_in_lit_and_in_the_resolve() {
         (vec3(4.0, 0.0, 0.0), vec3(0.98345, 0.30637, 0.30637)),
     ] {
         let floor = stage().floor(MaterialDescriptor { emissive: light, ..matt() });
-        stage().draw(&frame, &floor).assert_floor(1e-4, |_| expected);
         shot(frame.clone()).of(&[&floor]).assert_flat(expected);
+        unresolved(&frame, &[&floor]).assert_flat(expected);
+        unresolved(&Frame { sky: Sky::flat(light), ..frame.clone() }, &[]).assert_flat(expected);
     }
+}
+
+#[test]
+fn the_update_for_lit_refuses_the_neutral_curve() {
+    let mut encoder = stage().gpu.device.create_command_encoder(&Default::default());
+    let frame = Frame { tone_map: ToneMap::Neutral, ..dark() };
+    let error = stage().view().update(&mut encoder, &frame).unwrap_err().to_string();
+    assert!(error.contains("`frame.tone_map` is `Neutral`"), "{error}");
+    assert!(error.contains("Use `View::update_with` and a `Painter`"), "{error}");
+    stage().view().update(&mut encoder, &frame.linear()).unwrap();
 }
 
 #[test]

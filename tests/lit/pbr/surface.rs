@@ -5,6 +5,7 @@
 mod shaders;
 
 use super::studio::*;
+use crate::library::in_checkout;
 use crate::stage::*;
 use crate::support::{assert_snippets_are_in, gpu};
 use drift_lit::*;
@@ -12,16 +13,9 @@ use drift_runtime::{Policy, Table};
 use drift_shaders::Build;
 use drift_types::GpuType;
 use drift_types::glam::{Affine3A, Vec3, Vec4, vec3, vec4};
-use std::path::{Path, PathBuf};
 use wgpu::util::DeviceExt;
 
 const RAISED: SurfaceShaders = SurfaceShaders::new(&shaders::RAISED, &shaders::RAISED_DEPTH);
-
-/// These tests are in two packages, of which one is in a folder of the checkout.
-fn in_checkout(path: &str) -> PathBuf {
-    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
-    folders.find(|folder| folder.join("drift-lit").is_dir()).unwrap().join(path)
-}
 
 /// A cut-out whose own maps multiply to the colour and the holes of `library_map`.
 fn raised(stage: &Stage, glow_and_lift: Vec4) -> Material {

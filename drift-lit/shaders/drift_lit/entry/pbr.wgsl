@@ -11,6 +11,7 @@
 #import drift_lit::lightmap::sample_lightmap
 #import drift_lit::pbr::hooks::{Fragment, Look, edit_light}
 #import drift_lit::pbr::lights::direct_light
+#import drift_lit::pbr::neutral
 #import drift_lit::records::Caster
 #import drift_lit::scene::lighting::{Surface, direction_to_eye, finish, sky_reflection}
 #import drift_lit::sky::{haze_share, sky_ambient}

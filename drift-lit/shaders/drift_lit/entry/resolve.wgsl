@@ -2,6 +2,7 @@
 
 #import drift_lit::fullscreen::Screen
 #import drift_lit::groups::resolve::{grading, linear_sampler, smaller, source}
+#import drift_lit::pbr::neutral
 #import drift_lit::tone_map::tone_map
 
 @fragment

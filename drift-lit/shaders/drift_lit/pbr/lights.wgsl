@@ -7,10 +7,15 @@
 
 #import drift_lit::clusters::{FROXELS, froxel_at, froxel_index}
 #import drift_lit::groups::pbr_view::pbr_view
-#import drift_lit::groups::view::{clustered_lights, froxels, panels, shadow_map, shadow_sampler, view}
+#import drift_lit::groups::view::{
+    clustered_lights, froxels, panels, shadow_map, shadow_sampler, view, volume_cells, volume_colors,
+    volume_directions, volume_sampler,
+}
+#import drift_lit::light_volume::{baked_share, sample_volume, shade_baked}
 #import drift_lit::local_lights::{cone_share, cube_face, lifted, tile_visibility}
 #import drift_lit::records::Panel
-#import drift_lit::scene::lighting::{Surface, from_panel, from_point, from_sun_and_points}
+#import drift_lit::scene::lighting::{Surface, from_panel, from_point, from_points, response}
+#import drift_lit::scene::sun::sun_visibility
 #import drift_lit::shadow_map::Receiver
 #import drift_lit::transform::unit
 
@@ -112,8 +117,24 @@ fn from_panels(surface: Surface) -> vec3f {
     return sum;
 }
 
+// It starts as `scene::lighting::direct_light` does. That cannot be split, since users' tables and
+// snapshots hold its text.
 fn direct_light(surface: Surface) -> vec3f {
-    var sum = from_sun_and_points(surface);
+    let sunlit = sun_visibility(Receiver(surface.position, surface.plane_normal));
+    var sum = view.sun_color * sunlit * response(surface, view.to_sun);
+
+#ifdef LIGHT_VOLUME
+    let share = baked_share(view.volume, distance(surface.position, view.eye));
+    let baked = sample_volume(view.volume, volume_cells, volume_colors, volume_directions, volume_sampler, surface.position);
+    sum += share * surface.diffuse * shade_baked(baked, surface.normal);
+    if #{TRANSMISSION} {
+        sum += share * surface.diffuse * surface.transmission * shade_baked(baked, -surface.normal);
+    }
+    sum += from_points(surface, 1.0 - share);
+#else
+    sum += from_points(surface, 1.0);
+#endif
+
     if #{LOCAL_LIGHTS} {
         sum += from_lamps(surface);
     }

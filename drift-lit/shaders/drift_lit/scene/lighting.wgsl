@@ -103,8 +103,8 @@ fn from_panel(surface: Surface, panel: Panel) -> vec3f {
     return panel.radiance * window * share;
 }
 
-// The light of the sun, the point lights and the light volume.
-fn from_sun_and_points(surface: Surface) -> vec3f {
+// The light of the sun, the point lights, the light volume and the area lights.
+fn direct_light(surface: Surface) -> vec3f {
     let sunlit = sun_visibility(Receiver(surface.position, surface.plane_normal));
     var sum = view.sun_color * sunlit * response(surface, view.to_sun);
 
@@ -119,12 +119,7 @@ fn from_sun_and_points(surface: Surface) -> vec3f {
 #else
     sum += from_points(surface, 1.0);
 #endif
-    return sum;
-}
 
-// The light of the sun, the point lights, the light volume and the area lights.
-fn direct_light(surface: Surface) -> vec3f {
-    var sum = from_sun_and_points(surface);
     if #{AREA_LIGHTS} {
         for (var index = 0u; index < panels.count; index++) {
             sum += from_panel(surface, panels.panels[index]);
