@@ -28,6 +28,9 @@
 //! A [`Painter`] draws the same objects with the `pbr` shaders, which add an [`Environment`],
 //! [`LocalLight`]s, blending and [surfaces of your own](SurfaceShaders).
 //!
+//! The cargo features `scene` and `gltf` add modules of those names: a tree of nodes that one call draws,
+//! and a loader for it.
+//!
 //! World space has y up and is in metres. Colours are linear. The shaders are prebuilt, so this
 //! crate compiles no shader compiler. `docs/lit.md` in drift's repository is the manual.
 

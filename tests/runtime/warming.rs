@@ -83,9 +83,11 @@ fn a_run_is_replayed_from_its_file_less_what_is_gone() {
 fn a_usage_file_that_is_a_link_stays_one() {
     let folder = tempfile::tempdir().unwrap();
     let (real, link) = (folder.path().join("real"), folder.path().join("link"));
-    std::fs::write(&real, "").unwrap();
-    std::os::unix::fs::symlink(&real, &link).unwrap();
+    let private = || std::os::unix::fs::PermissionsExt::from_mode(0o100600);
+    std::os::unix::fs::symlink("real", &link).unwrap();
     Usage::default().save(&link).unwrap();
-    assert!(link.is_symlink());
+    std::fs::set_permissions(&real, private()).unwrap();
+    Usage::default().save(&link).unwrap();
+    assert!(link.is_symlink() && real.metadata().unwrap().permissions() == private());
     assert_eq!(std::fs::read_to_string(real).unwrap(), Usage::default().to_string());
 }
