@@ -148,7 +148,7 @@ fn try_values(
     }
     let checked = module.parse(Capabilities::all()).and_then(|lowered| {
         let info = lowered.validate()?;
-        let faults = in_browsers.then(|| lowered_faults(&lowered, &info)).unwrap_or_default();
+        let faults = if in_browsers { lowered_faults(&lowered, &info) } else { Vec::new() };
         faults.into_iter().find(|(whose, _)| whose.id == decl.id).map_or(Ok(()), |(_, f)| Err(f))
     });
     let mut fault = checked.err()?;
