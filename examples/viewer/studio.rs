@@ -138,10 +138,10 @@ impl Studio {
         };
         self.scene.set_style(hit.node, &Style { tint: PICKED_TINT, ..Style::default() })?;
         Ok(format!(
-            "{} triangle {} at {:.2} m",
+            "{} triangle {} at {:.0} cm",
             self.scene.name(hit.node)?,
             surface.triangle,
-            hit.distance
+            hit.distance * 100.0
         ))
     }
 

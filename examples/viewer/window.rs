@@ -76,7 +76,8 @@ impl Viewer {
             Studio::new(&Context::new(&compiler, &screen.queue)?, options, [1, 1], FORMAT)?;
         studio.warm()?.wait();
         let (cursor, dragged, is_paused) = Default::default();
-        let status = "drag: orbit  wheel: zoom  click: pick  space: pause  a: animation".into();
+        let status =
+            "drag to orbit   click to pick   space to pause   a for the next animation".into();
         Ok(Self {
             screen,
             compiler,
@@ -122,7 +123,7 @@ impl Viewer {
                 " " => self.is_paused ^= true,
                 "a" => {
                     self.status =
-                        format!("animation: {}", self.studio.next_animation().unwrap_or("none"))
+                        format!("animation {}", self.studio.next_animation().unwrap_or("none"))
                 }
                 _ => {}
             },
