@@ -56,7 +56,7 @@ impl Scene {
             parent.into(),
             shape,
             object,
-            Kind::Crowd(Crowd::new(shape, clip.cloned())),
+            Kind::Crowd(Crowd::new(shape, clip.cloned()).into()),
         )
     }
 

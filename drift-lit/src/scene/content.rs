@@ -55,7 +55,7 @@ pub(super) struct Drawable {
 #[derive(Debug)]
 pub(super) enum Kind {
     Mesh { weights: Vec<f32>, skin: Skin },
-    Crowd(Crowd),
+    Crowd(Box<Crowd>),
     Sprite,
     Records(Box<Records>),
 }

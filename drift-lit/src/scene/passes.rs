@@ -1,7 +1,7 @@
 //! Culls a scene for one view, orders it, and records its draws.
 
 use super::changes::mover;
-use super::content::{Crowd, Drawable, Kind, Role};
+use super::content::{Drawable, Kind, Role};
 use super::frustum::Frustum;
 use super::lights::Gathered;
 use super::packing::Packer;
@@ -238,7 +238,7 @@ impl Memory {
         self.scene.ptr_eq(&Arc::downgrade(&scene.identity)).then_some(())?;
         let mut movers = scene.changes[layer as usize].since(self.seen[layer as usize])?;
         for drawable in scene.drawables.iter().filter(|_| time != self.time) {
-            let plays = matches!(drawable.kind, Kind::Crowd(Crowd { clip: Some(_), .. }));
+            let plays = matches!(&drawable.kind, Kind::Crowd(crowd) if crowd.clip.is_some());
             if plays && drawable.options.shadow == Some(layer) {
                 movers.extend(mover(drawable.place()?));
             }
