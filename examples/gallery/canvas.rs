@@ -59,6 +59,10 @@ impl Canvas {
         Self { size, pixels: vec![color; (size[0] * size[1]) as usize] }
     }
 
+    pub fn pixel(&self, x: u32, y: u32) -> Rgb {
+        self.pixels[(y * self.size[0] + x) as usize]
+    }
+
     pub fn fill(
         &mut self,
         [left, top]: [u32; 2],

@@ -1,15 +1,18 @@
 //! Renders drift-lit's gallery with no window: a valley, then each feature off beside on.
 //!
-//! `cargo run --release --example gallery -- OUT.png`
+//! `cargo run --release --example gallery -- OUT.png`. The title of an exhibit after that, such as
+//! `GLASS`, draws that one alone, and large.
 
 mod canvas;
+mod exhibits;
 mod panels;
 mod picture;
 mod scene;
 
 use canvas::{CHARACTER_WIDTH, Canvas, Rgb};
 use drift_lit::Context;
-use drift_runtime::Compiler;
+use drift_runtime::{Compiler, Policy};
+use exhibits::{EXHIBITS, Make};
 use scene::{Renderer, Scene, Shot};
 use std::path::Path;
 use std::process::ExitCode;
@@ -29,11 +32,16 @@ const PAPER: Rgb = [20, 22, 28];
 
 fn main() -> ExitCode {
     let arguments = Vec::from_iter(std::env::args_os().skip(1));
-    let [path] = &arguments[..] else {
-        eprintln!("usage: gallery OUT.png");
-        return ExitCode::from(2);
+    let (path, canvas) = match &arguments[..] {
+        [path] => (Path::new(path), whole()),
+        [path, title] => (Path::new(path), alone(&title.to_string_lossy())),
+        _ => {
+            eprintln!("usage: gallery OUT.png [EXHIBIT]");
+            return ExitCode::from(2);
+        }
     };
-    match render(path.as_ref()) {
+    let refused = |error| format!("cannot write {}: {error}", path.display()).into();
+    match canvas.and_then(|canvas| canvas.save(path).map_err(refused)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
@@ -42,27 +50,47 @@ fn main() -> ExitCode {
     }
 }
 
-fn render(path: &Path) -> Result<()> {
+fn whole() -> Result<Canvas> {
     let panels = panels::panels();
-    let rows = (panels.len() as u32).div_ceil(COLUMNS);
+    let rows = ((panels.len() + EXHIBITS.len()) as u32).div_ceil(COLUMNS);
     let mut canvas = Canvas::new([OVERVIEW[0], OVERVIEW[1] + rows * PANEL_STEP[1] + GAP], PAPER);
     let mut studio = Studio::new()?;
-    studio.shoot(&Shot::default(), &mut canvas, [0, 0], OVERVIEW)?;
-    for (index, panel) in (0..).zip(&panels) {
-        eprintln!("{}", panel.title);
-        let left = GAP + index % COLUMNS * PANEL_STEP[0];
-        let top = OVERVIEW[1] + index / COLUMNS * PANEL_STEP[1] + CAPTION;
-        let right = left + PANEL_STEP[0] - GAP;
-        canvas.write([left, top - 20], panel.title, [235, 228, 214]);
-        for (shot, label, left) in
-            [(&panel.off, "OFF", left), (&panel.on, "ON", right - HALF_PANEL[0])]
-        {
-            studio.shoot(shot, &mut canvas, [left, top], HALF_PANEL)?;
-            canvas.fill([left, top], [label.len() as u32 * CHARACTER_WIDTH + 4, 20], |_, _| PAPER);
-            canvas.write([left + 1, top + 2], label, [130, 137, 152]);
-        }
+    let overview = studio.shoot(&Shot::default(), OVERVIEW)?;
+    canvas.fill([0, 0], OVERVIEW, |x, y| overview.pixel(x, y));
+    let corner = |index: usize| {
+        let (column, row) = (index as u32 % COLUMNS, index as u32 / COLUMNS);
+        [GAP + column * PANEL_STEP[0], OVERVIEW[1] + row * PANEL_STEP[1] + CAPTION]
+    };
+    for (index, panel) in panels.iter().enumerate() {
+        let halves = [studio.shoot(&panel.off, HALF_PANEL)?, studio.shoot(&panel.on, HALF_PANEL)?];
+        hang(&mut canvas, corner(index), panel.title, &halves);
     }
-    canvas.save(path).map_err(|error| format!("cannot write {}: {error}", path.display()).into())
+    for (index, &(title, make)) in (panels.len()..).zip(EXHIBITS) {
+        hang(&mut canvas, corner(index), title, &studio.exhibit(make, HALF_PANEL)?);
+    }
+    Ok(canvas)
+}
+
+fn alone(title: &str) -> Result<Canvas> {
+    let titles = Vec::from_iter(EXHIBITS.iter().map(|&(title, _)| title)).join(", ");
+    let found = EXHIBITS.iter().find(|(known, _)| known.eq_ignore_ascii_case(title));
+    let &(title, make) = found.ok_or(format!("`{title}` is none of the exhibits: {titles}"))?;
+    let size = HALF_PANEL.map(|side| side * 3);
+    let mut canvas = Canvas::new([2 * (size[0] + GAP) + 2, size[1] + CAPTION + GAP], PAPER);
+    hang(&mut canvas, [GAP, CAPTION], title, &Studio::new()?.exhibit(make, size)?);
+    Ok(canvas)
+}
+
+/// Puts two pictures side by side, under a title.
+fn hang(canvas: &mut Canvas, [left, top]: [u32; 2], title: &str, halves: &[Canvas; 2]) {
+    eprintln!("{title}");
+    canvas.write([left, top - 20], title, [235, 228, 214]);
+    let lefts = [left, left + halves[0].size[0] + 2];
+    for ((half, label), left) in halves.iter().zip(["OFF", "ON"]).zip(lefts) {
+        canvas.fill([left, top], half.size, |x, y| half.pixel(x, y));
+        canvas.fill([left, top], [label.len() as u32 * CHARACTER_WIDTH + 4, 20], |_, _| PAPER);
+        canvas.write([left + 1, top + 2], label, [130, 137, 152]);
+    }
 }
 
 struct Studio {
@@ -78,6 +106,7 @@ impl Studio {
         let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
         let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
         let context = Context::new(&Compiler::new(&adapter, &device), &queue)?;
+        context.compiler().set_policy(Policy::Wait);
         Ok(Self {
             scene: Scene::new(&context)?,
             renderer: Renderer::new(&context, FORMAT, 4096)?,
@@ -85,21 +114,31 @@ impl Studio {
         })
     }
 
-    /// Draws `shot` into a rectangle of the canvas.
-    fn shoot(
-        &mut self,
-        shot: &Shot,
-        canvas: &mut Canvas,
-        corner: [u32; 2],
-        size: [u32; 2],
-    ) -> Result<()> {
-        let [width, height] = size.map(|side| side * SUPERSAMPLING);
-        let target = picture::target(
-            self.context.compiler().device(),
-            [width, height],
-            FORMAT,
-            wgpu::TextureUsages::COPY_SRC,
-        );
+    fn target(&self, size: [u32; 2]) -> wgpu::Texture {
+        let size = size.map(|side| side * SUPERSAMPLING);
+        let device = self.context.compiler().device();
+        picture::target(device, size, FORMAT, wgpu::TextureUsages::COPY_SRC)
+    }
+
+    /// An exhibit after two seconds, off and on.
+    fn exhibit(&self, make: Make, size: [u32; 2]) -> Result<[Canvas; 2]> {
+        let mut renderer = drift_lit::scene::Renderer::new(&self.context, size, FORMAT)?;
+        let target = self.target(size);
+        let mut shoot = |is_on| {
+            let mut exhibit = make(&self.context)?;
+            for tenths in 0..20 {
+                let moment = exhibits::Moment { time: tenths as f32 / 10.0, is_on, aspect: 1.0 };
+                exhibit.show(moment, &mut |_, _| Ok(()))?;
+            }
+            exhibit.draw(&mut renderer, (2.0, is_on), &target.create_view(&Default::default()))?;
+            self.develop(&target)
+        };
+        Ok([shoot(false)?, shoot(true)?])
+    }
+
+    /// A picture of the valley.
+    fn shoot(&mut self, shot: &Shot, size: [u32; 2]) -> Result<Canvas> {
+        let target = self.target(size);
         // A virtual shadow map learns which pages it needs from the frames before.
         for frame in 0.. {
             self.renderer.draw(&mut self.scene, shot, &target.create_view(&Default::default()))?;
@@ -110,11 +149,15 @@ impl Studio {
                 _ => break,
             }
         }
+        self.develop(&target)
+    }
+
+    /// Reads what was drawn, at the size that was asked for.
+    fn develop(&self, target: &wgpu::Texture) -> Result<Canvas> {
         if let Some(failure) = self.context.compiler().take_failures().pop() {
             return Err(failure.into());
         }
-        let pixels =
-            picture::read(self.context.compiler().device(), self.context.queue(), &target)?;
+        let pixels = picture::read(self.context.compiler().device(), self.context.queue(), target)?;
         let mean = |x: u32, y: u32, channel: usize| {
             // Squares are near enough to linear light for smoothing an edge.
             let square = |at: u32| {
@@ -127,7 +170,9 @@ impl Studio {
             ((0..SUPERSAMPLING.pow(2)).map(square).sum::<u32>() / SUPERSAMPLING.pow(2)).isqrt()
                 as u8
         };
-        canvas.fill(corner, size, |x, y| [0, 1, 2].map(|channel| mean(x, y, channel)));
-        Ok(())
+        let size = [target.width(), target.height()].map(|side| side / SUPERSAMPLING);
+        let mut canvas = Canvas::new(size, PAPER);
+        canvas.fill([0, 0], size, |x, y| [0, 1, 2].map(|channel| mean(x, y, channel)));
+        Ok(canvas)
     }
 }

@@ -6,8 +6,8 @@
 pub mod court;
 mod crowd;
 pub mod land;
-mod maps;
-mod noise;
+pub mod maps;
+pub mod noise;
 mod renderer;
 pub mod shapes;
 
