@@ -7,17 +7,25 @@
 //!
 //! | Folder | Job |
 //! |---|---|
-//! | [`base`] | Spans, ids, faults and limits |
-//! | [`syntax`] | Tokens, the tree, scopes and the printer |
-//! | [`front`] | A file and a key to its live declarations |
-//! | [`link`] | Paths, replacements, reachability and output names |
+//! | `base` | Spans, ids, faults and limits |
+//! | `syntax` | Tokens, the tree, scopes and the printer |
+//! | `front` | A file and a key to its live declarations |
+//! | `link` | Paths, replacements, reachability and output names |
 //! | `reflect` | Entry points and bindings, from naga. It needs the cargo feature `reflect`. |
-//! | [`demand`] | Composes from a table at run time, and shrinks a failure to its condition |
+//! | `demand` | Composes from a table at run time, and shrinks a failure to its condition |
 
+// These are public only for drift's other crates, which depend on this exact version. Hiding them
+// from rustdoc alone keeps the lint that asks for their documentation.
+#[cfg_attr(doc, doc(hidden))]
 pub mod base;
+#[cfg_attr(doc, doc(hidden))]
 pub mod demand;
+#[cfg_attr(doc, doc(hidden))]
 pub mod front;
+#[cfg_attr(doc, doc(hidden))]
 pub mod link;
 #[cfg(feature = "reflect")]
+#[cfg_attr(doc, doc(hidden))]
 pub mod reflect;
+#[cfg_attr(doc, doc(hidden))]
 pub mod syntax;

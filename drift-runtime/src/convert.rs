@@ -5,7 +5,8 @@ use crate::shader::{Key, Shader};
 use crate::table::ShaderRef;
 use drift_types::table::{Feature, KeyError};
 
-/// The [`Key`] of a shader in generated Rust, which knows its shader.
+/// The [`Key`] of a shader in generated Rust, which knows its shader. Only that Rust implements it.
+// Users check that Rust in, so a new item needs a default.
 pub trait TypedKey: Key {
     #[doc(hidden)]
     fn __shader() -> &'static Shader<Self>;

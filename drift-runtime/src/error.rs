@@ -146,7 +146,7 @@ pub enum Error {
     /// A check of stand-ins could not be run.
     #[error("cannot check the stand-ins: {cause}")]
     #[non_exhaustive]
-    Check {
+    StandInCheck {
         /// What is missing, or what wgpu refused.
         cause: String,
     },

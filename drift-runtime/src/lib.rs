@@ -74,7 +74,7 @@ mod warmup;
 mod workgroup;
 
 pub use buffer::{
-    BufferOptions, BufferSource, Readback, RecordBuffer, StorageBuffer, UniformBuffer,
+    BufferOptions, BufferSource, Readback, StorageBuffer, TypedBuffer, UniformBuffer,
 };
 pub use compiler::{Compiler, CompilerBuilder, Stats};
 pub use convert::TypedKey;

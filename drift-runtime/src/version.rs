@@ -116,7 +116,7 @@ mod wgpu_30 {
     /// long as the pass lives, which nothing could meet in the `'static` pass of a paint callback.
     /// For a bundle, keep what it records alive until `finish`, or wgpu 30 panics there.
     #[allow(missing_docs, reason = "the methods are wgpu's")]
-    pub trait RenderEncoder<'e> {
+    pub trait RenderEncoder<'e>: Sealed {
         fn set_pipeline(&mut self, pipeline: &RenderPipeline);
         fn set_bind_group(&mut self, index: u32, group: Option<&BindGroup>, offsets: &[u32]);
         fn set_index_buffer(&mut self, buffer: BufferSlice<'_>, format: IndexFormat);
@@ -125,8 +125,13 @@ mod wgpu_30 {
         fn draw_indexed(&mut self, indices: Range<u32>, base_vertex: i32, instances: Range<u32>);
     }
 
+    /// No other crate can name this, so `RenderEncoder` can gain the rest of wgpu's methods.
+    pub trait Sealed {}
+
     macro_rules! encoder {
         ($encoder:ident, $shorten:path) => {
+            impl Sealed for wgpu::$encoder<'_> {}
+
             impl<'e> RenderEncoder<'e> for wgpu::$encoder<'e> {
                 fn set_pipeline(&mut self, pipeline: &RenderPipeline) {
                     $shorten(self).set_pipeline(pipeline);

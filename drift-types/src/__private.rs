@@ -1,4 +1,5 @@
-//! What the derives and the generated Rust call. None of it is stable.
+//! What the derives and the generated Rust call, and no program should. Users check generated Rust
+//! in, so whatever a release's emitter has named here must stay.
 
 pub use crate::layout::compare::{assert_fits, compare, index_of_type, misfit};
 pub use crate::layout::message::Message;

@@ -1,4 +1,5 @@
 //! The arguments of indirect draws and dispatches, as records that a shader can import and write.
+//! WebGPU fixes their layouts, so they never gain a field.
 
 use drift_macros::GpuStruct;
 

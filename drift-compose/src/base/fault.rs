@@ -92,7 +92,7 @@ impl Fault {
     }
 
     /// Offers `meant` in place of what is `written`, if there is anything to offer.
-    pub fn did_you_mean(self, written: &str, meant: Option<String>) -> Self {
+    pub(crate) fn did_you_mean(self, written: &str, meant: Option<String>) -> Self {
         match meant {
             Some(meant) => self
                 .help(format!("did you mean `{meant}`?"))

@@ -13,6 +13,6 @@ pub use fault_kind::{FaultKind, Irreplaceable};
 pub(crate) use ids::Ids;
 pub use ids::{ComposedId, DeclarationId, LinkedId, SelectionId};
 pub use memo::{Digest, Memo, digest, lock};
-pub(crate) use name::NameIndex;
-pub use name::{Name, NameMap, NameSet, closest};
+pub use name::{Name, NameMap, NameSet};
+pub(crate) use name::{NameIndex, closest};
 pub use span::{FileId, Span};

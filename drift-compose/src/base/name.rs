@@ -11,7 +11,10 @@ pub type NameMap<V> = FxHashMap<Name, V>;
 pub type NameSet = FxHashSet<Name>;
 
 /// The one of `known` that is nearest to `name`, if it could be a slip of the hand.
-pub fn closest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
+pub(crate) fn closest<S: AsRef<str>>(
+    name: &str,
+    known: impl IntoIterator<Item = S>,
+) -> Option<String> {
     const LONGEST_COMPARED: usize = 200;
     if name.len() > LONGEST_COMPARED {
         return None;

@@ -45,7 +45,7 @@ impl DeclarationKind {
     }
 
     /// Whether a pipeline names it, so that its name must stay as written.
-    pub fn keeps_name(self) -> bool {
+    pub(crate) fn keeps_name(self) -> bool {
         matches!(self, Self::EntryPoint(_) | Self::Override)
     }
 }

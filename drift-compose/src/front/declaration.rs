@@ -153,7 +153,7 @@ impl Declaration {
     }
 
     /// Where the first use of `uses[index]` is written.
-    pub fn use_span(&self, index: usize) -> Span {
+    pub(crate) fn use_span(&self, index: usize) -> Span {
         self.tree.tokens[self.first_uses[index]].span
     }
 

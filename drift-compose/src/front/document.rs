@@ -108,12 +108,12 @@ impl Document {
     }
 
     /// Whether it is WGSL as it stands, with nothing for drift to do.
-    pub fn is_plain_wgsl(&self) -> bool {
+    pub(crate) fn is_plain_wgsl(&self) -> bool {
         matches!(self.lines[..], [Line::Code(_)]) && self.mentions.is_empty() && !self.may_import()
     }
 
     /// Whether it names another module under any key.
-    pub fn may_import(&self) -> bool {
+    pub(crate) fn may_import(&self) -> bool {
         self.lines.iter().any(|line| matches!(line, Line::Import(..) | Line::Imports(_)))
             || self
                 .code()

@@ -39,7 +39,7 @@ pub struct ModuleFile {
 
 impl ModuleFile {
     /// Whether its name ends in `.wesl`.
-    pub fn has_wesl_extension(&self) -> bool {
+    pub(crate) fn has_wesl_extension(&self) -> bool {
         self.manifest_path.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("wesl"))
     }
 

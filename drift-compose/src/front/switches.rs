@@ -84,7 +84,7 @@ impl Switches {
     }
 
     /// The paths in the types and functions that `name` stands for under any key.
-    pub fn paths_meant_by(&self, name: &str) -> Vec<&str> {
+    pub(crate) fn paths_meant_by(&self, name: &str) -> Vec<&str> {
         let values = match self.symbols.get(name) {
             Some(Symbol::Constant(value)) => std::slice::from_ref(value),
             Some(Symbol::Feature(_, values)) => values,

@@ -10,4 +10,4 @@ mod typed;
 pub use options::BufferOptions;
 pub use readback::Readback;
 pub use source::BufferSource;
-pub use typed::{RecordBuffer, StorageBuffer, UniformBuffer};
+pub use typed::{StorageBuffer, TypedBuffer, UniformBuffer};

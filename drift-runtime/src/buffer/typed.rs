@@ -25,16 +25,16 @@ use wgpu::{BufferUsages, COPY_BUFFER_ALIGNMENT as WORD};
 ///     Ok(())
 /// }
 /// ```
-pub type StorageBuffer<T> = RecordBuffer<T, false>;
+pub type StorageBuffer<T> = TypedBuffer<T, false>;
 
 /// A uniform buffer of one `T`, or as `UniformBuffer<[T]>` of an array of them.
-pub type UniformBuffer<T> = RecordBuffer<T, true>;
+pub type UniformBuffer<T> = TypedBuffer<T, true>;
 
 /// A buffer that knows what it holds: a [`StorageBuffer`] or a [`UniformBuffer`].
 ///
 /// A bind group refuses it for a binding that has another layout. It can always be copied from and
 /// to, and a storage buffer that holds indirect arguments has `BufferUsages::INDIRECT`.
-pub struct RecordBuffer<T: ?Sized, const IS_UNIFORM: bool> {
+pub struct TypedBuffer<T: ?Sized, const IS_UNIFORM: bool> {
     owner: Owner,
     raw: wgpu::Buffer,
     known: Known,
@@ -43,7 +43,7 @@ pub struct RecordBuffer<T: ?Sized, const IS_UNIFORM: bool> {
     record: PhantomData<fn(&T)>,
 }
 
-impl<T: GpuType + ?Sized, const IS_UNIFORM: bool> RecordBuffer<T, IS_UNIFORM> {
+impl<T: GpuType + ?Sized, const IS_UNIFORM: bool> TypedBuffer<T, IS_UNIFORM> {
     /// Where its runtime-sized array starts, and that array's stride.
     const TAIL: (usize, usize) = match T::TYPE.tail() {
         _ if T::SIZE == 0 => panic!("WGSL has no empty arrays"),
@@ -147,7 +147,7 @@ impl<T: GpuType + ?Sized, const IS_UNIFORM: bool> RecordBuffer<T, IS_UNIFORM> {
     }
 }
 
-impl<T: GpuType, const IS_UNIFORM: bool> RecordBuffer<T, IS_UNIFORM> {
+impl<T: GpuType, const IS_UNIFORM: bool> TypedBuffer<T, IS_UNIFORM> {
     /// A buffer that holds `value`.
     pub fn new<'a>(device: impl Into<BufferOptions<'a>>, value: &T) -> Result<Self, Error> {
         Self::create(device.into(), value.__tail_len(), Some(&|write| value.write_with(write)))
@@ -172,7 +172,7 @@ impl<T: GpuType, const IS_UNIFORM: bool> RecordBuffer<T, IS_UNIFORM> {
     }
 }
 
-impl<T: GpuType, const IS_UNIFORM: bool> RecordBuffer<[T], IS_UNIFORM> {
+impl<T: GpuType, const IS_UNIFORM: bool> TypedBuffer<[T], IS_UNIFORM> {
     /// A buffer that holds `values`.
     pub fn from_slice<'a>(
         device: impl Into<BufferOptions<'a>>,
@@ -229,7 +229,7 @@ impl<T: GpuType, const IS_UNIFORM: bool> RecordBuffer<[T], IS_UNIFORM> {
     }
 }
 
-impl<T: ?Sized, const IS_UNIFORM: bool> std::fmt::Debug for RecordBuffer<T, IS_UNIFORM> {
+impl<T: ?Sized, const IS_UNIFORM: bool> std::fmt::Debug for TypedBuffer<T, IS_UNIFORM> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut buffer = f.debug_struct(if IS_UNIFORM { "UniformBuffer" } else { "StorageBuffer" });
         buffer.field("label", &self.owner.label).field("bytes", &self.raw.size());

@@ -211,7 +211,7 @@ impl<'a, K: Key, P> StandInCheck<'a, K, P> {
             .owner
             .attempt(|| self.owner.submit(self.queue, |encoder| recorded = record(encoder)));
         recorded.and(submitted.map(drop).map_err(|error| match error {
-            Error::Buffer { cause, .. } => Error::Check { cause },
+            Error::Buffer { cause, .. } => Error::StandInCheck { cause },
             other => other,
         }))
     }
@@ -247,7 +247,7 @@ impl<K: Key> StandInCheck<'_, K, wgpu::ComputePipeline> {
         ) -> Result<(), Error>,
     ) -> Result<StandInReport<K>, Error> {
         if self.buffers.is_empty() && self.textures.is_empty() {
-            return Err(Error::Check {
+            return Err(Error::StandInCheck {
                 cause: "name what the shader writes with `with_output`".into(),
             });
         }

@@ -3,12 +3,12 @@
 use super::value::{BytesError, GpuType};
 use crate::layout::types::Type;
 
-/// One [`GpuType`], or a tuple of up to 16 of them.
+/// One [`GpuType`], or a tuple of up to 16 of them. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is neither a value with a WGSL type nor a tuple of them",
     note = "use 32-bit scalars, `f16`, `bool`, glam's types, arrays, and types that derive `GpuStruct`"
 )]
-pub trait GpuValues: Sized {
+pub trait GpuValues: Sized + Sealed {
     /// The type of each value.
     #[doc(hidden)]
     const TYPES: &'static [Type];
@@ -21,6 +21,12 @@ pub trait GpuValues: Sized {
     #[doc(hidden)]
     fn decode_at(offsets: &[usize], bytes: &[u8]) -> Result<Self, BytesError>;
 }
+
+/// No other crate can name this, so `GpuValues` can change.
+pub trait Sealed {}
+
+impl<T: GpuType> Sealed for T {}
+impl Sealed for () {}
 
 impl<T: GpuType> GpuValues for T {
     const TYPES: &'static [Type] = &[T::TYPE];
@@ -48,6 +54,8 @@ impl GpuValues for () {
 macro_rules! tuples {
     ([$($done:tt)*]) => {};
     ([$($ty:ident $at:tt)*] $next:ident $next_at:tt $($rest:tt)*) => {
+        impl<$($ty: GpuType,)* $next: GpuType> Sealed for ($($ty,)* $next,) {}
+
         impl<$($ty: GpuType,)* $next: GpuType> GpuValues for ($($ty,)* $next,) {
             const TYPES: &'static [Type] = &[$($ty::TYPE,)* $next::TYPE];
 
