@@ -1,8 +1,8 @@
 //! The `drift` command.
 
 mod cli;
-// The starter crate's record, under the path that it has there, so that `init` can write its WGSL.
 mod failure;
+// The starter crate's record, under the path that it has there, so that `init` can write its WGSL.
 #[path = "init/template/src/gpu/mod.rs"]
 mod gpu;
 mod init;
@@ -66,8 +66,11 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Failure> {
             let origin = git.map(Origin::Git).or(path.map(Origin::Path));
             terminal.result(&init::init(&dir, &origin.unwrap_or(Origin::Registry), wgpu)?)
         }
-        Command::Adopt { dir } => terminal
-            .result(&drift_shaders::adopt::adopt(&terminal.build_with_log(&dir))?.to_string()),
+        Command::Adopt { dir } => {
+            let adopted = drift_shaders::adopt::adopt(&terminal.build_with_log(&dir))?;
+            terminal.result(&adopted.to_string())?;
+            adopted.failure().map_or(Ok(()), |cause| Err(Failure::Other(cause)))
+        }
         Command::Lsp { .. } => lsp::serve(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

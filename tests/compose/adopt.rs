@@ -121,6 +121,26 @@ fn nothing_is_overwritten_or_made_up() {
 }
 
 #[test]
+fn it_fails_if_no_root_builds_and_keeps_the_manifest_with_the_causes() {
+    let tree = tree("OUT; MAIN { out[0] = absent; }");
+    std::fs::remove_file(tree.path("drift.toml")).unwrap();
+    let ran = drift(tree.dir(), &["adopt", "."]);
+    assert_eq!(ran.code, Some(1));
+    assert_says(&ran.stderr, &["error: no root can be built", "drift.toml"]);
+    assert_says(&ran.stdout, &["0 of 1 roots", "`absent`"]);
+    assert_says(&tree.read("drift.toml"), &["# This root cannot be built", "`absent`"]);
+}
+
+#[test]
+fn a_flag_that_changes_nothing_is_left_out() {
+    let (tree, _) = adopted(
+        "OUT; MAIN {\n#if USED\nout[0] = 1u;\n#endif\n#if IDLE\nout[1] = 1u;\n#else\nout[1] = 1u;\n#endif\n}",
+    );
+    let manifest = tree.read("drift.toml");
+    assert!(manifest.contains("USED = {}") && !manifest.contains("IDLE"), "{manifest}");
+}
+
+#[test]
 fn init_points_to_it_in_a_crate_that_has_shaders() {
     let tree = tree(
         "-- Cargo.toml\n[package]\nname = 'game'\nedition = '2024'\n[workspace]\n-- src/lib.rs\n-- assets/lit.wgsl\nMAIN { }",

@@ -98,6 +98,8 @@ pub enum FaultKind {
     ComparedWithoutValue(Name),
     #[error("`{feature}` is never {value}")]
     ValueNeverTaken { feature: Name, value: Name },
+    #[error("the feature `{feature}` changes nothing in `{shader}`")]
+    IdleFeature { feature: Name, shader: Name },
 
     // Names.
     #[error("no definition in scope for identifier `{0}`")]

@@ -12,6 +12,8 @@ const COMMENT_WIDTH: usize = 98;
 pub(super) struct Entry {
     pub value: String,
     pub comment: Option<String>,
+    /// Whether it is a guessed number, in whose place others may be tried.
+    pub is_any_number: bool,
 }
 
 #[derive(Clone, Default)]
@@ -53,8 +55,12 @@ pub(super) struct DraftRule {
 }
 
 impl Entry {
+    pub fn plain(value: impl ToString) -> Self {
+        Self { value: value.to_string(), comment: None, is_any_number: false }
+    }
+
     pub fn guess(value: impl ToString, what: impl std::fmt::Display) -> Self {
-        Self { value: value.to_string(), comment: Some(format!("guess: {what}")) }
+        Self { comment: Some(format!("guess: {what}")), ..Self::plain(value) }
     }
 }
 
@@ -90,7 +96,7 @@ fn table(out: &mut String, heading: &str, entries: &BTreeMap<String, Entry>) {
     if !entries.is_empty() {
         _ = writeln!(out, "\n[{heading}]");
     }
-    for (name, Entry { value, comment: remark }) in entries {
+    for (name, Entry { value, comment: remark, .. }) in entries {
         _ = write!(out, "{} = {value}", key(name));
         _ = match remark {
             Some(remark) => writeln!(out, " # {}", remark.replace(char::is_control, " ")),
@@ -124,10 +130,8 @@ impl Draft {
         if self.has_conditions {
             out += "\n# A shader lists only the names that its own code tests.\nundeclared = \"off\"\n";
         }
-        let packages = self
-            .packages
-            .iter()
-            .map(|(name, folder)| (name.clone(), Entry { value: quoted(folder), comment: None }));
+        let packages =
+            self.packages.iter().map(|(name, folder)| (name.clone(), Entry::plain(quoted(folder))));
         table(&mut out, "packages", &packages.collect());
         table(&mut out, "defines", &self.defines);
         self.shaders.iter().for_each(|shader| shader.write(&mut out));

@@ -3,14 +3,18 @@
 use super::draft::{DraftShader, Entry};
 
 /// What a number that is only substituted is first taken to be, and what it is tried as after that.
-pub(super) const NUMBERS: [&str; 4] = ["4", "1", "1048576", "1.0"];
+const NUMBERS: [&str; 4] = ["4", "1", "1048576", "1.0"];
 /// With more numbers than this, trying each by itself would take too long.
 const MOST_TRIED_ALONE: usize = 6;
 
+/// The first guess at a number that is substituted at the place `at`.
+pub(super) fn any_number(at: &str) -> Entry {
+    Entry { is_any_number: true, ..Entry::guess(NUMBERS[0], format!("a number, for {at}")) }
+}
+
 /// The names of the defines that are guessed numbers.
 fn numbers(shader: &DraftShader) -> Vec<&String> {
-    let is_number = |entry: &Entry| entry.comment.as_ref().is_some_and(|c| c.contains("a number"));
-    shader.defines.iter().filter(|(_, entry)| is_number(entry)).map(|(name, _)| name).collect()
+    shader.defines.iter().filter(|(_, entry)| entry.is_any_number).map(|(name, _)| name).collect()
 }
 
 /// `shader`, and then its likeliest alternatives: all its numbers changed together, each changed
@@ -29,7 +33,7 @@ pub(super) fn attempts(shader: &DraftShader) -> Vec<DraftShader> {
     if !shader.unset.is_empty() {
         let mut attempt = shader.clone();
         for (name, at) in std::mem::take(&mut attempt.unset) {
-            attempt.defines.insert(name, Entry::guess(NUMBERS[0], format!("a number, for {at}")));
+            attempt.defines.insert(name, any_number(&at));
         }
         attempts.push(attempt);
     }

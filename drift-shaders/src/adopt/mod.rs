@@ -8,9 +8,13 @@ mod draft;
 mod folders;
 mod guesses;
 mod learn;
+mod names;
 mod rules;
 mod run;
+mod sharing;
+mod summary;
 mod survey;
 mod switches;
 
-pub use run::{Adopted, adopt};
+pub use run::adopt;
+pub use summary::Adopted;

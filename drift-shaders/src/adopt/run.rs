@@ -1,7 +1,10 @@
 //! The steps of an adoption, in order.
 
-use super::draft::{Draft, DraftShader, Entry};
+use super::draft::{Draft, DraftShader};
 use super::learn::{Learner, Learnt};
+use super::names::shader_names;
+use super::sharing::share_defines;
+use super::summary::Adopted;
 use super::survey::{Survey, is_root};
 use super::{folders, guesses, rules, switches};
 use crate::base::{Error, Progress, files};
@@ -10,17 +13,8 @@ use crate::driver::{Build, Judge, check_one};
 use crate::input::records::Records;
 use crate::input::{Inputs, Project, Watched};
 use crate::variants::Plan;
-use drift_compose::base::{Fault, Span};
-use heck::ToSnakeCase;
-use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
-use std::path::{Path, PathBuf};
-
-/// What [`adopt`] has written. `Display` gives a summary.
-pub struct Adopted {
-    path: PathBuf,
-    draft: Draft,
-}
+use drift_compose::base::{Fault, FaultKind, Span};
+use std::path::Path;
 
 /// Writes the manifest of `build`, which must not exist, for the shaders in its folder.
 pub fn adopt(build: &Build) -> Result<Adopted, Error> {
@@ -191,8 +185,8 @@ impl Adoption<'_> {
         let warnings = check_one(&project, &self.ledgers)
             .map_err(|error| error.diagnostics()[0].message().to_owned())?;
         let is_idle = |name: &str| {
-            let words = format!("the feature `{name}` changes nothing");
-            warnings.iter().any(|warning| warning.message().starts_with(&words))
+            let says_so = |warning: &Fault| matches!(&*warning.kind, FaultKind::IdleFeature { feature, .. } if feature == name);
+            warnings.iter().any(says_so)
                 && !shader.rules.iter().any(|rule| {
                     rule.require
                         .split(|c| !unicode_ident::is_xid_continue(c))
@@ -212,104 +206,5 @@ impl Adoption<'_> {
             after.is_some_and(|after| after.len() + idle.len() <= warnings.len())
         };
         Ok(if idle.is_empty() || is_as_good() { tidied } else { shader })
-    }
-}
-
-/// A name for each root: its file's, after as many of its folders as tell it from the others.
-fn shader_names(paths: &[&str]) -> Vec<String> {
-    let name = |path: &str, depth: usize| {
-        let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-        let mut parts = Vec::from_iter(stem.rsplit('/').filter(|part| *part != "src").take(depth));
-        parts.reverse();
-        let name =
-            parts.join("_").to_snake_case().replace(|c| !unicode_ident::is_xid_continue(c), "_");
-        if name.contains(char::is_alphanumeric) { name } else { "shader".into() }
-    };
-    // Rust's names for a shader drop its underscores.
-    let plain = |name: &str| name.replace('_', "");
-    let mut taken = BTreeSet::new();
-    let names = paths.iter().map(|path| {
-        let is_unique = |&depth: &usize| {
-            paths
-                .iter()
-                .filter(|other| plain(&name(other, depth)) == plain(&name(path, depth)))
-                .count()
-                == 1
-        };
-        let own = name(path, (1..=path.split('/').count()).find(is_unique).unwrap_or(1));
-        let mut numbered =
-            [own.clone()].into_iter().chain((2..).map(|number| format!("{own}_{number}")));
-        numbered.find(|name| taken.insert(plain(name))).unwrap_or_default()
-    });
-    names.collect()
-}
-
-/// Moves to the top each define that several shaders have, with its commonest value. One that a
-/// shader has as a feature, defines itself or leaves unset stays where it is.
-fn share_defines(draft: &mut Draft) {
-    let mut votes = BTreeMap::<String, Vec<Entry>>::new();
-    for (name, entry) in
-        draft.shaders.iter().filter(|s| s.failure.is_none()).flat_map(|shader| &shader.defines)
-    {
-        votes.entry(name.clone()).or_default().push(entry.clone());
-    }
-    for (name, entries) in votes.into_iter().filter(|(_, entries)| entries.len() > 1) {
-        let is_otherwise = |shader: &DraftShader| {
-            // A feature `MODE` declares names such as `MODE_FAST`.
-            let declares = |feature: &String| {
-                name.strip_prefix(feature)
-                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
-            };
-            !shader.defines.contains_key(&name)
-                && (shader.tested.contains(&name)
-                    || shader
-                        .features
-                        .iter()
-                        .any(|(feature, entry)| entry.value != "{}" && declares(feature)))
-        };
-        let commonest = entries
-            .iter()
-            .rev()
-            .max_by_key(|entry| entries.iter().filter(|other| other.value == entry.value).count());
-        let Some(shared) = commonest.filter(|_| !draft.shaders.iter().any(is_otherwise)) else {
-            continue;
-        };
-        for shader in &mut draft.shaders {
-            shader.defines.retain(|own, entry| *own != name || entry.value != shared.value);
-        }
-        draft.defines.insert(name, shared.clone());
-    }
-}
-
-impl fmt::Display for Adopted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (failed, built): (Vec<_>, Vec<_>) =
-            self.draft.shaders.iter().partition(|s| s.failure.is_some());
-        let rules = || built.iter().flat_map(|shader| &shader.rules);
-        let guesses = self.draft.text().matches("# guess: ").count();
-        writeln!(f, "wrote {}", self.path.display())?;
-        let on_demand = built.iter().filter(|shader| shader.is_on_demand).count();
-        writeln!(
-            f,
-            "  shaders:  {} of {} roots, {on_demand} of them on demand",
-            built.len(),
-            self.draft.shaders.len()
-        )?;
-        let features = BTreeSet::from_iter(built.iter().flat_map(|shader| shader.features.keys()));
-        writeln!(f, "  features: {}\n  rules:    {}", features.len(), rules().count())?;
-        writeln!(f, "  guesses:  {guesses}, each marked in a comment")?;
-        let bugs = BTreeSet::from_iter(
-            rules().filter(|rule| rule.looks_like_a_bug).map(|rule| &rule.reason),
-        );
-        if !bugs.is_empty() {
-            writeln!(f, "\nRules avoid these, which look like bugs:")?;
-            bugs.iter().try_for_each(|reason| writeln!(f, "  {reason}"))?;
-        }
-        if !failed.is_empty() {
-            writeln!(f, "\nThese roots cannot be built, and are left as comments:")?;
-        }
-        failed.iter().try_for_each(|s| {
-            writeln!(f, "  {}: {}", s.source, s.failure.as_deref().unwrap_or_default())
-        })
     }
 }

@@ -1,7 +1,7 @@
 //! Makes features and defines of the names that a root reads.
 
 use super::draft::{DraftShader, Entry, quoted};
-use super::guesses::NUMBERS;
+use super::guesses::any_number;
 use super::survey::{Place, Substitution, Survey};
 use crate::base::limits;
 use drift_compose::base::{Name, Span};
@@ -241,7 +241,7 @@ pub(super) fn fill(
                 format!("the words that it is compared with, as at {at}"),
             )
         } else if uses.is_empty() || uses.iter().any(|s| s.place == Place::Condition) {
-            (Entry { value: "{}".into(), comment: None }, 2)
+            (Entry::plain("{}"), 2)
         } else {
             if uses.iter().all(|substitution| substitution.is_guarded) {
                 shader.unset.insert(name.to_string(), at);
@@ -297,7 +297,7 @@ fn defines(shader: &mut DraftShader, survey: &Survey<'_>, place: &dyn Fn(Span) -
                 format!("a free binding, for {}", place(*at)),
             ),
             Place::Condition => Entry::guess(false, format!("a bool, for {}", place(*at))),
-            Place::Other => Entry::guess(NUMBERS[0], format!("a number, for {}", place(*at))),
+            Place::Other => any_number(&place(*at)),
         };
         shader.defines.insert(name.to_string(), entry);
     }

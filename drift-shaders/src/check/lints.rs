@@ -21,10 +21,8 @@ impl ShaderChecks<'_> {
                 && !shader.groups.iter().any(splits)
                 && self.is_idle(feature, packed)
             {
-                let fault = Fault::at(
-                    span,
-                    format!("the feature `{}` changes nothing in `{name}`", feature.name),
-                );
+                let (feature, shader) = (feature.name.as_str().into(), name.as_str().into());
+                let fault = Fault::at(span, FaultKind::IdleFeature { feature, shader });
                 warnings
                     .push(fault.help("read it in code that an entry point reaches, or remove it"));
             }

@@ -6,7 +6,6 @@ use super::stages::check_and_pack;
 use crate::base::{Diagnostic, Error, Progress};
 use crate::check::{Ledgers, Prober};
 use crate::input::Project;
-
 use crate::pack::{ItemSource, Packed};
 use crate::variants::{Job, Plan, Report, Scope, Severity, unreachable_code};
 use drift_compose::base::Fault;
@@ -38,12 +37,12 @@ pub(super) fn compile(
         (0..project.manifest.shaders.len()).map(|index| (index, Scope::All)).collect();
     let (packed, warnings) = run(&project, &shaders, ledgers, progress, |_, packed| Ok(packed))?;
     let (bytes, rust) = rayon::join(|| packed.table.to_bytes(), || generate(&project, &packed));
-    let Packed { structs, origins, .. } = packed;
+    let (Packed { structs, origins, .. }, warnings) = (packed, project.warnings(warnings));
     Ok(Compiled { table: bytes, rust: rust?, records: project.records, warnings, structs, origins })
 }
 
 /// The warnings of a project that has one shader, if that builds and has its Rust.
-pub(crate) fn check_one(project: &Project, ledgers: &Ledgers) -> Result<Vec<Diagnostic>, Error> {
+pub(crate) fn check_one(project: &Project, ledgers: &Ledgers) -> Result<Vec<Fault>, Error> {
     let finish = |_: &[Job<'_>], packed| generate(project, &packed);
     Ok(run(project, &[(0, Scope::All)], ledgers, &Progress::default(), finish)?.1)
 }
@@ -58,21 +57,23 @@ pub(crate) fn check_all<T: Send>(
 ) -> Result<(T, Vec<Diagnostic>), Error> {
     let shaders =
         Vec::from_iter((0..project.manifest.shaders.len()).map(|index| (index, Scope::All)));
-    run(project, &shaders, ledgers, progress, |jobs, packed| {
+    let (found, warnings) = run(project, &shaders, ledgers, progress, |jobs, packed| {
         let (rust, found) = rayon::join(|| generate(project, &packed), || inspect(jobs));
         rust.map(|_| found)
-    })
+    })?;
+    Ok((found, project.warnings(warnings)))
 }
 
 /// Composes, checks and packs `shaders`: each an index into the manifest's, with the keys
-/// that are wanted. `finish` takes the result of a build that has no errors.
+/// that are wanted. `finish` takes the result of a build that has no errors, and the warnings come
+/// back beside what it makes.
 pub(crate) fn run<T>(
     project: &Project,
     shaders: &[(usize, Scope)],
     ledgers: &Ledgers,
     progress: &Progress,
     finish: impl FnOnce(&[Job<'_>], Packed) -> Result<T, Error>,
-) -> Result<(T, Vec<Diagnostic>), Error> {
+) -> Result<(T, Vec<Fault>), Error> {
     let manifest = &project.manifest;
     if !manifest.wesl_faults.is_empty() && project.modules().iter().any(|module| module.is_wesl()) {
         return Err(project.error(manifest.wesl_faults.clone()));
@@ -107,8 +108,7 @@ pub(crate) fn run<T>(
         return Err(project.error(explain_errors(project, &jobs, ledgers, report)));
     }
     report.warnings.extend(unreachable_code(&jobs, |at| is_whole && project.owns(at.file)));
-    let warnings = report.warnings.explain(Severity::Warning, &jobs, project, None).into_iter();
-    let warnings = warnings.map(|fault| Diagnostic::warning(fault, &project.sources)).collect();
+    let warnings = report.warnings.explain(Severity::Warning, &jobs, project, None);
     Ok((finish(&jobs, packed)?, warnings))
 }
 

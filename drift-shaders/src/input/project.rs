@@ -4,7 +4,7 @@ use super::dependency::crate_name;
 use super::discover::{Files, Found};
 use super::manifest::{Caller, Manifest, Placed, RootSpec, ShaderSpec, SourceTree};
 use super::records::Records;
-use crate::base::{Error, Source, Sources};
+use crate::base::{Diagnostic, Error, Source, Sources};
 use drift_compose::base::{Digest, Fault, FileId, Name, digest};
 use drift_compose::front::{Module, ModuleFile, PackageId, generated_module};
 use drift_compose::link::{Modules, Session};
@@ -255,5 +255,9 @@ impl Project {
 
     pub fn error(&self, faults: impl IntoIterator<Item = Fault>) -> Error {
         Error::new(faults, &self.sources)
+    }
+
+    pub fn warnings(&self, faults: Vec<Fault>) -> Vec<Diagnostic> {
+        faults.into_iter().map(|fault| Diagnostic::warning(fault, &self.sources)).collect()
     }
 }
