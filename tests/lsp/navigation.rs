@@ -287,6 +287,9 @@ fn a_rename_may_not_hide_a_module_or_a_qualifier_nor_break_the_manifest() {
         ("drift.toml", "$A =", "MODE_X", "declare `MODE_X`"),
         ("drift.toml", "$MODE =", "P", "declare `P_X`"),
         ("drift.toml", "$A =", "É", "the manifest would have an error"),
+        ("drift.toml", "$A =", "b", "both `with_b` in Rust"),
+        ("drift.toml", "$A =", "WITH_B", "both `with_b` in Rust"),
+        ("drift.toml", "$MODE =", "KEY", "both `MainKey` in Rust"),
         ("drift.toml", "$O =", "min", "means something in WGSL"),
     ] {
         assert_has(&rename(&mut s, file, marked, name)["error"]["message"], &[cause]);

@@ -4,8 +4,11 @@
 //! it has no inner attributes, spells every path from `::core` or `::drift_runtime`, and gives each
 //! item its own `allow`.
 
+#[cfg(feature = "analysis")]
+mod clashes;
 mod constants;
 mod constructors;
+mod enums;
 mod file;
 mod groups;
 mod input;
@@ -16,5 +19,7 @@ mod records;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "analysis")]
+pub(crate) use clashes::clash_in_rust;
 pub(crate) use file::rust;
 pub(crate) use input::{Input, LibraryKey, LibraryRecords, RUST_FILE, TABLE_FILE};

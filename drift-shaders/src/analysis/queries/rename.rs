@@ -4,6 +4,7 @@ use super::cursor::Cursor;
 use crate::analysis::index::{Occurrence, Site, Snapshot, Symbol};
 use crate::analysis::text::{Edit, Location};
 use crate::base::Sources;
+use crate::emit::clash_in_rust;
 use crate::input::manifest::Caller;
 use crate::input::records::Records;
 use crate::input::{Inputs, Watched};
@@ -133,7 +134,7 @@ impl Snapshot {
     }
 
     /// What the build would say of the manifests, once those of `renamed` that are in them have
-    /// `name`. It has rules of its own for the names of features.
+    /// `name`. It has rules of its own for the names of features, and gives each a name in Rust.
     fn manifest_error(&self, renamed: &[Occurrence], name: &str) -> Option<String> {
         let (mut unsaved, mut has_changed) = (self.project.sources.unsaved.clone(), false);
         for (id, _) in self.manifests() {
@@ -153,7 +154,10 @@ impl Snapshot {
                 &mut Watched::default(),
             )
         });
-        Some(read?.err()?.diagnostics().first()?.message().to_owned())
+        match read? {
+            Ok(inputs) => clash_in_rust(&inputs.manifest),
+            Err(error) => Some(error.diagnostics().first()?.message().to_owned()),
+        }
     }
 }
 
