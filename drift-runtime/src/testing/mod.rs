@@ -18,6 +18,7 @@ mod gpu;
 mod outputs;
 mod report;
 mod stand_ins;
+mod targets;
 
 pub use drift_shaders::Build;
 pub use functions::{Function, Functions};

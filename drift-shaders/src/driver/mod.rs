@@ -3,6 +3,7 @@
 mod builder;
 mod cache;
 mod compile;
+mod expand;
 mod generate;
 mod judge;
 mod script;

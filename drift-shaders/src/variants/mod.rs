@@ -2,6 +2,7 @@
 
 mod count;
 mod guards;
+mod job;
 mod list;
 #[cfg(feature = "naga-oil")]
 mod naga_oil;
@@ -13,8 +14,9 @@ mod sample;
 mod sampled_report;
 
 pub(crate) use guards::Guards;
+pub(crate) use job::{Composed, Job};
 pub(crate) use list::{allows_any, enumerate, rules_that_matter};
-pub(crate) use plan::{Composed, Job, Plan, Scope, Subject};
+pub(crate) use plan::{Plan, Scope, Subject};
 pub(crate) use region::Region;
 #[cfg(any(feature = "analysis", feature = "snapshot"))]
 pub(crate) use region::Space;

@@ -1,20 +1,15 @@
-//! The variants of one shader or named group, from their keys to their composed texts.
+//! Chooses the keys to compose, for one shader or named group.
 
 use super::list::enumerate;
-#[cfg(feature = "naga-oil")]
-use super::naga_oil::NagaOil;
 use super::prebuilt::prebuilt_keys;
 use super::sample::{Sample, Sampler};
 use crate::base::Progress;
 use crate::input::Project;
-#[cfg(feature = "naga-oil")]
-use crate::input::manifest::ComposerKind;
 use crate::input::manifest::{FeatureSpec, GroupSpec, Placed, PlacedSwitches, ShaderSpec};
-use drift_compose::base::{Fault, FileId, Name, Span};
-use drift_compose::front::{Choice, DeclarationKind, Module};
+use drift_compose::base::{Fault, FileId, Span};
+use drift_compose::front::{Choice, Module};
 use drift_compose::link::{ComposedShader, Composer, Root, Supplies};
 use drift_types::table::{Coverage, FeatureSet, Key};
-use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -36,8 +31,8 @@ pub(crate) enum Scope {
 
 /// How the keys of an on-demand shader were chosen.
 pub(crate) struct Sampled {
-    composers: Vec<Arc<Composer>>,
-    texts: BTreeMap<Key, Vec<Arc<ComposedShader>>>,
+    pub(super) composers: Vec<Arc<Composer>>,
+    pub(super) texts: BTreeMap<Key, Vec<Arc<ComposedShader>>>,
     pub coverage: Coverage,
     pub unreachable: Vec<Span>,
     /// The variants that the table is to hold whole, ascending.
@@ -52,7 +47,7 @@ pub(crate) struct Plan<'a> {
     pub subject: Subject<'a>,
     pub switches: PlacedSwitches,
     /// A shader's `source` comes first. A group has the module of each group in its lineage.
-    roots: Vec<(FileId, Supplies)>,
+    pub(super) roots: Vec<(FileId, Supplies)>,
     /// The modules that each root imports for their `override fn`s.
     pub replacements: Vec<(FileId, Span)>,
     pub generated: Option<FileId>,
@@ -63,21 +58,6 @@ pub(crate) struct Plan<'a> {
     /// Whether `keys` are only those that were asked for.
     pub is_partial: bool,
     pub sample: Option<Sampled>,
-}
-
-/// One variant or stand-in: a text for each root.
-pub(crate) struct Composed {
-    /// Its place in [`Job::composed`].
-    pub index: usize,
-    pub choice: Choice,
-    pub texts: Vec<Arc<ComposedShader>>,
-}
-
-pub(crate) struct Job<'a> {
-    pub plan: &'a Plan<'a>,
-    pub composers: Vec<Arc<Composer>>,
-    /// The variants and then the stand-ins.
-    pub composed: Vec<Composed>,
 }
 
 impl<'a> Plan<'a> {
@@ -201,16 +181,6 @@ impl<'a> Plan<'a> {
         self.roots.iter().map(|&root| Arc::new(Composer::new(self.root(project, root)))).collect()
     }
 
-    /// Composes the variants with `composers`, which may have made them before.
-    pub fn compose_with(&'a self, composers: Vec<Arc<Composer>>, progress: &Progress) -> Job<'a> {
-        let keys = Vec::from_iter(self.keys.iter().enumerate());
-        let composed = progress.map("composing", &keys, |&(index, &key)| {
-            let choice = Choice::variant(key);
-            Composed { index, choice, texts: composers.iter().map(|c| c.compose(choice)).collect() }
-        });
-        Job { plan: self, composers, composed }
-    }
-
     /// Whether some module that a root may import has an override.
     fn may_keep_overrides(&self, project: &Project) -> bool {
         self.roots.iter().any(|&root| may_keep_overrides(root, project))
@@ -264,7 +234,7 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn root(&self, project: &Project, (file, supplies): (FileId, Supplies)) -> Root {
+    pub(super) fn root(&self, project: &Project, (file, supplies): (FileId, Supplies)) -> Root {
         let (session, switches) = (project.session.clone(), self.switches.switches.clone());
         Root {
             session,
@@ -276,104 +246,14 @@ impl<'a> Plan<'a> {
             kept_overrides: Vec::new(),
         }
     }
-
-    pub fn compose(&'a self, project: &Project, progress: &Progress) -> Job<'a> {
-        let variants = self.keys.iter().map(|&key| Choice::variant(key));
-        let choices = Vec::from_iter(variants.chain(self.stand_ins.iter().copied()));
-        let mut composed =
-            Vec::from_iter(choices.iter().enumerate().map(|(index, &choice)| Composed {
-                index,
-                choice,
-                texts: Vec::new(),
-            }));
-        let composers = Vec::from_iter((0..self.roots.len()).map(|root| {
-            let (composer, texts) = self.compose_root(root, &choices, project, progress);
-            composed.iter_mut().zip(texts).for_each(|(composed, text)| composed.texts.push(text));
-            composer
-        }));
-        Job { plan: self, composers, composed }
-    }
-
-    /// The text of each choice, for the root at `index`. Which overrides all of them must have shows
-    /// only once they are all composed, so where some lack one they are composed again.
-    fn compose_root(
-        &self,
-        index: usize,
-        choices: &[Choice],
-        project: &Project,
-        progress: &Progress,
-    ) -> (Arc<Composer>, Vec<Arc<ComposedShader>>) {
-        let (step, root) =
-            (format!("composing {}", self.name.value), self.root(project, self.roots[index]));
-        let compose = |composer: &Composer, choices: &[Choice]| {
-            progress.map(&step, choices, |&c| composer.compose(c))
-        };
-        let composer = match &self.sample {
-            Some(sample) => sample.composers[index].clone(),
-            None => Arc::new(Composer::new(root.clone())),
-        };
-        #[cfg(feature = "naga-oil")]
-        if matches!(self.subject, Subject::Shader(spec) if spec.composer == ComposerKind::NagaOil) {
-            let naga_oil = NagaOil::new(project, &composer);
-            let texts = progress.map(&step, choices, |&choice| naga_oil.compose(choice));
-            drop(naga_oil);
-            return (composer, texts);
-        }
-        let sampled = |choice: Choice| {
-            let texts =
-                self.sample.as_ref().filter(|_| !choice.is_stand_in)?.texts.get(&choice.key)?;
-            Some(texts[index].clone())
-        };
-        let texts =
-            progress.map(&step, choices, |&c| sampled(c).unwrap_or_else(|| composer.compose(c)));
-        if !may_keep_overrides(self.roots[index], project) {
-            return (composer, texts);
-        }
-        let kept_overrides = match &self.sample {
-            Some(sample) => {
-                uneven_overrides(&root, sample.texts.values().map(|texts| &texts[index]))
-            }
-            None if self.is_partial => {
-                let others =
-                    enumerate(&self.switches.set, &self.name, project.manifest.max_variants);
-                let others = Vec::from_iter(others.into_iter().flatten().map(Choice::variant));
-                uneven_overrides(&root, texts.iter().chain(&compose(&composer, &others)))
-            }
-            None => uneven_overrides(&root, texts.iter()),
-        };
-        if kept_overrides.is_empty() {
-            return (composer, texts);
-        }
-        let composer = Composer::new(Root { kept_overrides, ..root });
-        let texts = compose(&composer, choices);
-        (Arc::new(composer), texts)
-    }
 }
 
-fn may_keep_overrides((root, supplies): (FileId, Supplies), project: &Project) -> bool {
+pub(super) fn may_keep_overrides((root, supplies): (FileId, Supplies), project: &Project) -> bool {
     let is_imported = |module: &&Module| {
         module.place.file != root && !project.generated.contains(&module.place.file)
     };
     supplies != Supplies::Bindings
         && project.modules().iter().filter(is_imported).any(|module| !module.overrides.is_empty())
-}
-
-/// The overrides of imported modules that some of `texts` have, and others lack.
-fn uneven_overrides<'t>(
-    root: &Root,
-    texts: impl Iterator<Item = &'t Arc<ComposedShader>>,
-) -> Vec<(Name, Span)> {
-    let (mut seen, mut counts) = (FxHashSet::default(), BTreeMap::<_, (Span, usize)>::new());
-    for text in texts.filter(|text| seen.insert(text.id)) {
-        for decl in text.decls.iter().filter(|decl| decl.kind() == DeclarationKind::Override) {
-            let span = decl.name_span();
-            if span.file != root.file && Some(span.file) != root.generated {
-                counts.entry((&decl.module, span.file, &decl.name)).or_insert((span, 0)).1 += 1;
-            }
-        }
-    }
-    let uneven = counts.into_iter().filter(|(_, (_, count))| *count < seen.len());
-    uneven.map(|((.., name), (span, _))| (name.clone(), span)).collect()
 }
 
 fn stand_ins(set: &FeatureSet, keys: &[Key]) -> Vec<Choice> {

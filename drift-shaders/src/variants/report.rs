@@ -1,6 +1,7 @@
 //! Gathers the faults of all variants, and says of each when it happens.
 
-use super::plan::{Job, Subject};
+use super::job::Job;
+use super::plan::Subject;
 use super::region::Space;
 use super::sampled_report::{self, Shrink};
 use crate::input::Project;
@@ -65,7 +66,7 @@ impl Findings {
 
     /// Adds a fault of some of a job's variants and stand-ins, by their [`Composed::index`].
     ///
-    /// [`Composed::index`]: super::plan::Composed::index
+    /// [`Composed::index`]: super::job::Composed::index
     pub fn add(&mut self, fault: &Fault, job: usize, indices: impl IntoIterator<Item = usize>) {
         let found = self.entry(fault).found_in.entry(job).or_default();
         indices.into_iter().for_each(|index| found.grow_and_insert(index));

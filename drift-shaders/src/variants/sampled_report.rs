@@ -1,6 +1,6 @@
 //! Says when a fault happens, of a shader whose keys are not all checked.
 
-use super::plan::Job;
+use super::job::Job;
 use super::region::Region;
 use drift_compose::base::{Fault, Span};
 use drift_compose::demand::Term;
