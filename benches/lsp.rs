@@ -3,6 +3,8 @@
 //! `cargo bench --bench lsp -- [DIR] [--edits=N]`. With no folder, a tree is generated. The edits are
 //! never saved, so a folder stays as it is.
 
+#[path = "support/edited.rs"]
+mod edited;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/support/editor.rs"]
 mod editor;
@@ -10,6 +12,8 @@ mod editor;
 mod generate;
 #[path = "variants/measure.rs"]
 mod measure;
+#[path = "support/memory.rs"]
+mod memory;
 
 use drift_shaders::Build;
 use drift_types::table::Table;
@@ -63,26 +67,15 @@ impl Typist {
 
     /// `None` off Linux.
     fn resident_megabytes(&self) -> Option<f64> {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", self.editor.server.id())).ok()?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-        Some(line.trim().strip_suffix(" kB")?.parse::<f64>().ok()? * 1024.0 / 1e6)
+        memory::megabytes(self.editor.server.id(), "VmRSS")
     }
 }
 
 /// The file and the name of the longest function that every variant has, so that each edit changes
 /// every variant.
 fn function_to_edit(editor: &mut Editor, table: &Table) -> (PathBuf, String) {
-    let shader = &table.shaders[0];
-    let everywhere =
-        shader.items.iter().filter(|item| !shader.columns[item.column as usize].contains(&0));
-    let texts = everywhere.map(|item| table.declarations[item.forms[0] as usize].as_str());
-    let functions =
-        texts.filter_map(|text| Some((text.len(), text.strip_prefix("fn ")?.split('(').next()?)));
-    let (module, name) = functions
-        .max()
-        .and_then(|(_, name)| name.rsplit_once("__"))
-        .expect("every variant imports some function");
+    let (module, name) =
+        edited::longest_common_function(table).rsplit_once("__").expect("the function is imported");
     let found = editor.ask("workspace/symbol", json!({ "query": name }));
     let paths = found.as_array().unwrap().iter().filter(|it| it["name"] == name).map(|it| {
         let path = it["location"]["uri"].as_str().unwrap().strip_prefix(&editor.uri("")).unwrap();

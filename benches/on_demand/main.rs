@@ -136,7 +136,7 @@ fn print_peaks(table: &Path, name: &str) {
     for (count, key) in (1..=10_000).zip(allowed_keys(shader)) {
         black_box(wgsl(&composer, shader, key));
         if count % 1_000 == 0
-            && let Some(peak) = memory::peak_megabytes()
+            && let Some(peak) = memory::megabytes(std::process::id(), "VmHWM")
         {
             println!("{peak}");
         }

@@ -4,6 +4,8 @@
 //! first, since the benchmark edits it.
 
 mod axes;
+#[path = "../support/edited.rs"]
+mod edited;
 mod generate;
 mod measure;
 #[path = "../support/memory.rs"]
@@ -32,7 +34,8 @@ fn main() {
         compile(&Build::new().manifest(dir));
         return println!(
             "{}",
-            memory::peak_megabytes().map_or("null".into(), |megabytes| megabytes.to_string())
+            memory::megabytes(std::process::id(), "VmHWM")
+                .map_or("null".into(), |megabytes| megabytes.to_string())
         );
     }
     let scratch = tempfile::tempdir().unwrap();
@@ -148,15 +151,7 @@ fn with_statement(text: &str, function: &str, statement: &str) -> String {
 
 /// Edits the longest function that every variant has, so that every variant changes.
 fn after_edits(dir: &Path, table: &Table, build: &Build, before: &Output) -> f64 {
-    let shader = &table.shaders[0];
-    let everywhere =
-        shader.items.iter().filter(|item| !shader.columns[item.column as usize].contains(&0));
-    let texts = everywhere.map(|item| table.declarations[item.forms[0] as usize].as_str());
-    let functions =
-        texts.filter_map(|text| Some((text.len(), text.strip_prefix("fn ")?.split('(').next()?)));
-    let name =
-        functions.max().expect("some function is in every variant").1.rsplit("__").next().unwrap();
-
+    let name = edited::longest_common_function(table).rsplit("__").next().unwrap();
     let modules = files(dir).into_iter().filter(|file| is_module(file));
     let originals =
         Vec::from_iter(modules.map(|file| (std::fs::read_to_string(&file).unwrap(), file)));
