@@ -1,7 +1,7 @@
 //! WGSL's grammar, with what the two dialects add to it.
 //!
-//! A file is [lexed](lex) once. Its tokens, or the live ones of a variant, are cut into items
-//! ([`outline`]) and parsed into a [`Tree`], which folding, scoping and printing all read. Parsing
+//! A file is lexed once. Its tokens, or the live ones of a variant, are cut into items
+//! (`outline`) and parsed into a [`Tree`], which folding, scoping and printing all read. Parsing
 //! never fails, and loses no token. Types are left to naga.
 
 mod expression;
