@@ -35,6 +35,28 @@ impl Attachments {
         })
     }
 
+    /// Goes on from the last pass, and lets shaders read the depth buffer, which is attached only if
+    /// `tests_depth`. GL cannot do both.
+    pub fn depth_reading_pass<'e>(
+        &self,
+        encoder: &'e mut wgpu::CommandEncoder,
+        tests_depth: bool,
+    ) -> wgpu::RenderPass<'e> {
+        let (view, depth_ops, stencil_ops) = (&self.depth, None, None);
+        let depth = wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops };
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("over the scene"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: self.multisampled.as_ref().unwrap_or(&self.color),
+                depth_slice: None,
+                resolve_target: self.multisampled.as_ref().map(|_| &self.color),
+                ops: wgpu::Operations { load: LoadOp::Load, store: wgpu::StoreOp::Store },
+            })],
+            depth_stencil_attachment: tests_depth.then_some(depth),
+            ..Default::default()
+        })
+    }
+
     /// With `clear`, the pass starts from that colour and the far plane.
     pub fn pass<'e>(
         &self,

@@ -27,6 +27,13 @@ impl Gpu {
         self.compiler.device()
     }
 
+    /// Whether the device has compute shaders, with the four storage buffers that ours need.
+    pub fn has_compute(&self) -> bool {
+        let limits = self.device().limits();
+        limits.max_compute_workgroups_per_dimension > 0
+            && limits.max_storage_buffers_per_shader_stage >= 4
+    }
+
     /// Runs `work`, and makes an error about `what` of anything that wgpu refuses in it.
     ///
     /// A browser answers too late for that and never panics, so there the error reaches the console.

@@ -149,6 +149,10 @@ impl HdrTarget {
         Ok(())
     }
 
+    pub(crate) fn attachments(&self) -> &Attachments {
+        &self.attachments
+    }
+
     fn check_output(&self, texture: &wgpu::Texture) -> Result<(), Error> {
         let (given, wanted) = (texture.format(), self.output);
         // A view may be sRGB where its texture is not, as a browser's canvas has to be.

@@ -42,6 +42,7 @@ mod bloom;
 mod capture;
 mod check;
 mod clip;
+mod cloth;
 mod context;
 mod error;
 mod frame;
@@ -61,6 +62,7 @@ mod material_options;
 mod mesh;
 mod object;
 mod painter;
+mod particles;
 pub mod records;
 #[cfg(feature = "scene")]
 pub mod scene;
@@ -83,6 +85,7 @@ pub mod shaders;
 pub use bloom::Bloom;
 pub use capture::Capture;
 pub use clip::{BonePose, Clip, ClipDescriptor};
+pub use cloth::{Cloth, ClothDescriptor, Surroundings};
 pub use context::Context;
 pub use error::Error;
 pub use frame::{Camera, Frame, Sun};
@@ -103,8 +106,10 @@ pub use material_options::{
 pub use mesh::{Mesh, MeshDescriptor, MorphVertex};
 pub use object::Object;
 pub use painter::Painter;
+pub use particles::{ParticleOptions, ParticlePool, Particles};
 pub use records::{
-    Falloff, Harmonics, Layer, MeshVertex, Mover, PointLight, ShadowLayer, SkinVertex, Sky, ToneMap,
+    Collider, Falloff, Harmonics, Layer, MeshVertex, Mover, Particle, PointLight, ShadowLayer,
+    SkinVertex, Sky, ToneMap,
 };
 pub use shadow::{SHADOW_FORMAT, Sphere, SunShadows};
 pub use shadow_settings::VirtualShadowSettings;

@@ -44,7 +44,7 @@ pub struct MeshDescriptor<'a> {
 /// A mesh on the device. Clones are cheap.
 #[derive(Clone, Debug)]
 pub struct Mesh {
-    vertices: wgpu::Buffer,
+    pub(crate) vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
     index_count: u32,
     bones: Option<wgpu::Buffer>,
@@ -59,6 +59,7 @@ pub struct Mesh {
     pub(crate) last_bone: Option<(u32, usize)>,
     /// One more than the highest joint with any weight; 0 with no skin.
     pub(crate) joint_count: usize,
+    pub(crate) is_cloth: bool,
 }
 
 impl Mesh {
@@ -72,6 +73,25 @@ impl Mesh {
         context: &Context,
         mesh: &MeshDescriptor<'_>,
         data: &VertexData<'_>,
+    ) -> Result<Self, Error> {
+        Self::upload(context, mesh, data, BufferUsages::VERTEX)
+    }
+
+    /// A mesh whose vertices a cloth writes, through `usage`.
+    pub(crate) fn of_cloth(
+        context: &Context,
+        mesh: &MeshDescriptor<'_>,
+        usage: BufferUsages,
+    ) -> Result<Self, Error> {
+        let usage = usage | BufferUsages::VERTEX;
+        Ok(Self { is_cloth: true, ..Self::upload(context, mesh, &VertexData::default(), usage)? })
+    }
+
+    fn upload(
+        context: &Context,
+        mesh: &MeshDescriptor<'_>,
+        data: &VertexData<'_>,
+        vertex_usage: BufferUsages,
     ) -> Result<Self, Error> {
         mesh.check(data)?;
         let gpu = &context.gpu;
@@ -91,7 +111,7 @@ impl Mesh {
         Ok(Self {
             vertices: gpu.buffer(
                 "mesh.vertices",
-                BufferUsages::VERTEX,
+                vertex_usage,
                 &Vertex::vertex_bytes(mesh.vertices),
             )?,
             indices: gpu.buffer(
@@ -109,6 +129,7 @@ impl Mesh {
             morph_count: mesh.morph_targets.len(),
             last_bone: mesh.bones.iter().copied().zip(0..).max_by_key(|&(bone, _)| bone),
             joint_count: joints.max().unwrap_or(0),
+            is_cloth: false,
         })
     }
 
@@ -123,7 +144,7 @@ impl Mesh {
 }
 
 impl MeshDescriptor<'_> {
-    fn check(&self, data: &VertexData<'_>) -> Result<(), Error> {
+    pub(crate) fn check(&self, data: &VertexData<'_>) -> Result<(), Error> {
         let (count, indices) = (self.vertices.len(), self.indices.len());
         check::that(count > 0, "mesh.vertices", "is empty")?;
         let cause = format_args!(

@@ -254,6 +254,10 @@ impl Object {
         })
     }
 
+    pub(crate) fn is_cloth(&self) -> bool {
+        self.mesh.is_cloth
+    }
+
     /// All that a recording of its draw depends on.
     pub(crate) fn commands(&self) -> Commands {
         let instances = self.crowd.as_ref().map(|crowd| &crowd.buffer);

@@ -35,11 +35,14 @@ pub struct StaticDraws {
 
 /// An object that [`StaticDraws::insert`] has refused. `?` makes an [`Error`] of it.
 #[derive(Debug, thiserror::Error)]
-#[error("`object` {}", Self::CAUSE)]
+#[error("`object` {}", self.cause())]
 pub struct NotStatic(Box<Object>);
 
 impl NotStatic {
-    const CAUSE: &str = "has a skin, and static draws are rigid or instanced";
+    fn cause(&self) -> String {
+        let fault = if self.0.is_cloth() { "is a cloth" } else { "has a skin" };
+        format!("{fault}, and static draws are rigid or instanced")
+    }
 
     /// The object, to draw on its own.
     pub fn into_object(self) -> Object {
@@ -48,8 +51,8 @@ impl NotStatic {
 }
 
 impl From<NotStatic> for Error {
-    fn from(_: NotStatic) -> Self {
-        check::invalid("object", NotStatic::CAUSE)
+    fn from(refusal: NotStatic) -> Self {
+        check::invalid("object", refusal.cause())
     }
 }
 
@@ -78,11 +81,11 @@ impl StaticDraws {
         Self { context: context.clone(), objects, lent, bundles, recordings }
     }
 
-    /// Adds an object. One that has a skin is refused, and handed back.
+    /// Adds an object. One that has a skin or is a cloth is refused, and handed back.
     pub fn insert(&mut self, object: Object) -> Result<StaticDraw, NotStatic> {
         static SERIALS: AtomicU64 = AtomicU64::new(0);
 
-        if object.pbr_key(PbrKey::new()).skinned() {
+        if object.pbr_key(PbrKey::new()).skinned() || object.is_cloth() {
             return Err(NotStatic(object.into()));
         }
         let draw = StaticDraw(SERIALS.fetch_add(1, Ordering::Relaxed));

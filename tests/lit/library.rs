@@ -36,7 +36,7 @@ pub fn modules_in(root: &Path) -> Vec<(PathBuf, String)> {
 }
 
 /// Builds a project that names drift-lit.
-fn downstream(shaders: &str, files: &[(String, String)]) -> Output {
+pub fn downstream(shaders: &str, files: &[(String, String)]) -> Output {
     let folder = tempfile::tempdir().unwrap();
     let library = Path::new(env!("CARGO_MANIFEST_DIR")).join("drift-lit");
     let manifest = format!("[libraries]\ndrift-lit = {{ path = {library:?} }}\n{shaders}");

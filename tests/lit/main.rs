@@ -6,6 +6,7 @@
 )]
 
 mod bad_data;
+mod cloth;
 mod faults;
 mod formulas;
 mod from_0_1;
@@ -14,6 +15,8 @@ mod gltf;
 mod library;
 mod lights;
 mod many_lights;
+mod occlusion;
+mod particles;
 mod pbr;
 mod scene;
 mod shadows;

@@ -52,6 +52,11 @@ impl Stage {
         }
     }
 
+    /// On a device of its own. One on GL serves only the thread that opened it.
+    pub fn open(backends: wgpu::Backends, limits: wgpu::Limits) -> &'static Self {
+        Box::leak(Box::new(Self::new(Box::leak(Box::new(Gpu::open(backends, limits))))))
+    }
+
     pub fn mesh(&self, vertices: &[MeshVertex]) -> Mesh {
         Mesh::new(&self.context, &quads(vertices)).unwrap()
     }

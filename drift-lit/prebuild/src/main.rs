@@ -28,6 +28,8 @@ fn build() -> Build {
         PointLights, ClusteredLights, Froxel, Panels,
         View, Caster, ShadowLayer,
         VirtualRows, ShadowVirtualPage, ShadowVirtualSlot, Mover,
+        Particle, ParticleLook,
+        ClothParticle, ClothLink, ClothCorner, ClothVertex, ClothStep, ClothBatch,
         PbrView, PbrMaterial, VertexPart, Grading,
     }
 }

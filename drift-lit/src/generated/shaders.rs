@@ -3,9 +3,9 @@
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 static __EMBEDDED: ::drift_runtime::__generated::Embedded =
-    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0xa7ed18d5, &[])
+    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0x33c55c53, &[])
         .with_record_constants(&[("drift_lit__records__FALLOFF_INVERSE_SQUARE", 0), ("drift_lit__records__FALLOFF_SMOOTH", 1), ("drift_lit__records__SHADOW_LAYER_STILL", 0), ("drift_lit__records__SHADOW_LAYER_MOVING", 1), ("drift_lit__records__TONE_MAP_FILMIC", 0), ("drift_lit__records__TONE_MAP_LINEAR", 1), ("drift_lit__records__VERTEX_PART_COLOR", 1), ("drift_lit__records__VERTEX_PART_SECOND_UV", 2), ("drift_lit__records__VERTEX_PART_JOINTS", 4)])
-        .with_buffer_layouts(&[(0x0f9ca1d9, __BUFFER_0F9CA1D9), (0x103210a6, __BUFFER_103210A6), (0x2befa798, __BUFFER_2BEFA798), (0x4d658713, __BUFFER_4D658713), (0x59813cd3, __BUFFER_59813CD3), (0x5e16b408, __BUFFER_5E16B408), (0x733a5d13, __BUFFER_733A5D13), (0x761fa64f, __BUFFER_761FA64F), (0x7edc1f5d, __BUFFER_7EDC1F5D), (0x93d463a4, __BUFFER_93D463A4), (0x975335db, __BUFFER_975335DB), (0xa1d7c6a0, __BUFFER_A1D7C6A0), (0xa246e4f7, __BUFFER_A246E4F7), (0xabfe4224, __BUFFER_ABFE4224), (0xbd82a8b5, __BUFFER_BD82A8B5), (0xcdebdc57, __BUFFER_CDEBDC57), (0xd28a5990, __BUFFER_D28A5990), (0xda830702, __BUFFER_DA830702), (0xfb23b364, __BUFFER_FB23B364)]);
+        .with_buffer_layouts(&[(0x0f9ca1d9, __BUFFER_0F9CA1D9), (0x103210a6, __BUFFER_103210A6), (0x2befa798, __BUFFER_2BEFA798), (0x2df8a09c, __BUFFER_2DF8A09C), (0x30fdbe80, __BUFFER_30FDBE80), (0x31880e85, __BUFFER_31880E85), (0x4d658713, __BUFFER_4D658713), (0x59813cd3, __BUFFER_59813CD3), (0x5e16b408, __BUFFER_5E16B408), (0x6b408486, __BUFFER_6B408486), (0x733a5d13, __BUFFER_733A5D13), (0x761fa64f, __BUFFER_761FA64F), (0x7edc1f5d, __BUFFER_7EDC1F5D), (0x88c79c92, __BUFFER_88C79C92), (0x8c437f89, __BUFFER_8C437F89), (0x93d463a4, __BUFFER_93D463A4), (0x975335db, __BUFFER_975335DB), (0xa1d7c6a0, __BUFFER_A1D7C6A0), (0xa246e4f7, __BUFFER_A246E4F7), (0xabfe4224, __BUFFER_ABFE4224), (0xad8544ba, __BUFFER_AD8544BA), (0xba103208, __BUFFER_BA103208), (0xbd82a8b5, __BUFFER_BD82A8B5), (0xcdebdc57, __BUFFER_CDEBDC57), (0xd28a5990, __BUFFER_D28A5990), (0xda830702, __BUFFER_DA830702), (0xf8a487d0, __BUFFER_F8A487D0), (0xfb23b364, __BUFFER_FB23B364)]);
 
 /// Every variant of every shader.
 #[rustfmt::skip]
@@ -35,6 +35,27 @@ const __BUFFER_2BEFA798: ::drift_runtime::types::layout::Type = {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_2DF8A09C: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::sized(&wgsl::members("ClothLink", &[wgsl::member("ends", 0, &wgsl::plain("vec2<u32>", 8)), wgsl::member("rest_length", 8, &wgsl::plain("f32", 4)), wgsl::member("compliance", 12, &wgsl::plain("f32", 4))]), 16), 16, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_30FDBE80: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::sized(&wgsl::members("ClothCorner", &[wgsl::member("others", 0, &wgsl::plain("vec2<u32>", 8)), wgsl::member("tangent", 8, &wgsl::plain("vec2<f32>", 8))]), 16), 16, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_31880E85: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("Counts", &[wgsl::member("whole", 0, &wgsl::plain("vec4<u32>", 16)), wgsl::member("sliced", 16, &wgsl::plain("vec4<u32>", 16)), wgsl::member("asked", 32, &wgsl::plain("u32", 4)), wgsl::member("room", 36, &wgsl::plain("u32", 4))]), 48)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 const __BUFFER_4D658713: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::sized(&wgsl::members("View", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("ray_from_clip", 64, &wgsl::plain("mat3x3<f32>", 48)), wgsl::member("toward_eye", 112, &wgsl::plain("vec4<f32>", 16)), wgsl::member("eye", 128, &wgsl::plain("vec3<f32>", 12)), wgsl::member("time", 140, &wgsl::plain("f32", 4)), wgsl::member("to_sun", 144, &wgsl::plain("vec3<f32>", 12)), wgsl::member("exposure", 156, &wgsl::plain("f32", 4)), wgsl::member("sun_color", 160, &wgsl::plain("vec3<f32>", 12)), wgsl::member("tone_map", 172, &wgsl::plain("u32", 4)), wgsl::member("sky", 176, &wgsl::sized(&wgsl::members("Sky", &[wgsl::member("zenith", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("horizon", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("ground", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("haze", 44, &wgsl::plain("f32", 4))]), 48)), wgsl::member("still_shadow", 224, &wgsl::sized(&wgsl::members("ShadowView", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("width", 64, &wgsl::plain("f32", 4)), wgsl::member("texel_size", 68, &wgsl::plain("f32", 4)), wgsl::member("depth_span", 72, &wgsl::plain("f32", 4))]), 80)), wgsl::member("moving_shadow", 304, &wgsl::sized(&wgsl::members("ShadowView", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("width", 64, &wgsl::plain("f32", 4)), wgsl::member("texel_size", 68, &wgsl::plain("f32", 4)), wgsl::member("depth_span", 72, &wgsl::plain("f32", 4))]), 80)), wgsl::member("clusters", 384, &wgsl::sized(&wgsl::members("Clusters", &[wgsl::member("view_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("clip_from_view", 64, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("near", 128, &wgsl::plain("f32", 4)), wgsl::member("far", 132, &wgsl::plain("f32", 4))]), 144)), wgsl::member("volume", 528, &wgsl::sized(&wgsl::members("Volume", &[wgsl::member("origin", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("cell_size", 12, &wgsl::plain("f32", 4)), wgsl::member("fade_start", 16, &wgsl::plain("f32", 4)), wgsl::member("fade_end", 20, &wgsl::plain("f32", 4))]), 32)), wgsl::member("shadow_bias", 560, &wgsl::plain("f32", 4))]), 576)
@@ -56,6 +77,13 @@ const __BUFFER_5E16B408: ::drift_runtime::types::layout::Type = {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_6B408486: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("ClothBatch", &[wgsl::member("links", 0, &wgsl::plain("vec2<u32>", 8)), wgsl::member("substep", 8, &wgsl::plain("u32", 4))]), 16)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 const __BUFFER_733A5D13: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::array(&wgsl::plain("atomic<u32>", 4), 4, ::core::option::Option::None)
@@ -73,6 +101,20 @@ const __BUFFER_761FA64F: ::drift_runtime::types::layout::Type = {
 const __BUFFER_7EDC1F5D: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::array(&wgsl::plain("u32", 4), 4, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_88C79C92: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("ClothStep", &[wgsl::member("gravity", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("substep", 12, &wgsl::plain("f32", 4)), wgsl::member("wind", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("kept_velocity", 28, &wgsl::plain("f32", 4)), wgsl::member("origin", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("substep_count", 44, &wgsl::plain("u32", 4)), wgsl::member("shift", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("collider_count", 60, &wgsl::plain("u32", 4)), wgsl::member("is_reset", 64, &wgsl::plain("u32", 4)), wgsl::member("last_colliders", 80, &wgsl::array(&wgsl::sized(&wgsl::members("Collider", &[wgsl::member("start", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("end", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::Some(32))), wgsl::member("colliders", 1104, &wgsl::array(&wgsl::sized(&wgsl::members("Collider", &[wgsl::member("start", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("end", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::Some(32)))]), 2128)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_8C437F89: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("ParticleLook", &[wgsl::member("flipbook", 0, &wgsl::plain("vec2<f32>", 8)), wgsl::member("age_fade", 8, &wgsl::plain("vec2<f32>", 8)), wgsl::member("near_fade", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("softness", 24, &wgsl::plain("f32", 4)), wgsl::member("is_added", 28, &wgsl::plain("u32", 4)), wgsl::member("is_disc", 32, &wgsl::plain("u32", 4)), wgsl::member("reserved", 48, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(4)))]), 112)
 };
 
 #[rustfmt::skip]
@@ -112,6 +154,20 @@ const __BUFFER_ABFE4224: ::drift_runtime::types::layout::Type = {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_AD8544BA: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::array(&wgsl::plain("f32", 4), 4, ::core::option::Option::Some(12)), 48, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_BA103208: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::sized(&wgsl::members("ClothParticle", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("inverse_mass", 12, &wgsl::plain("f32", 4)), wgsl::member("settled", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("reach", 28, &wgsl::plain("f32", 4)), wgsl::member("velocity", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("last_place", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("place", 64, &wgsl::plain("vec3<f32>", 12)), wgsl::member("rest", 80, &wgsl::plain("vec3<f32>", 12)), wgsl::member("joints", 96, &wgsl::plain("vec4<u32>", 16)), wgsl::member("weights", 112, &wgsl::plain("vec4<f32>", 16)), wgsl::member("corners", 128, &wgsl::plain("vec2<u32>", 8))]), 144), 144, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 const __BUFFER_BD82A8B5: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reserved", 192, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 320)
@@ -136,6 +192,13 @@ const __BUFFER_D28A5990: ::drift_runtime::types::layout::Type = {
 const __BUFFER_DA830702: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::sized(&wgsl::members("PbrView", &[wgsl::member("turn", 0, &wgsl::plain("vec2<f32>", 8)), wgsl::member("reflectivity", 8, &wgsl::plain("vec2<f32>", 8)), wgsl::member("environment_intensity", 16, &wgsl::plain("f32", 4)), wgsl::member("shows_environment", 20, &wgsl::plain("u32", 4)), wgsl::member("sky_blur", 24, &wgsl::plain("f32", 4)), wgsl::member("lamp_count", 28, &wgsl::plain("u32", 4)), wgsl::member("is_binned", 32, &wgsl::plain("u32", 4)), wgsl::member("panel_tiles", 48, &wgsl::array(&wgsl::plain("vec4<u32>", 16), 16, ::core::option::Option::Some(8))), wgsl::member("lamps", 176, &wgsl::array(&wgsl::sized(&wgsl::members("Lamp", &[wgsl::member("point", 0, &wgsl::sized(&wgsl::members("PointLight", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("color", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("falloff", 28, &wgsl::plain("u32", 4))]), 32)), wgsl::member("direction", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("cone_scale", 44, &wgsl::plain("f32", 4)), wgsl::member("cone_offset", 48, &wgsl::plain("f32", 4)), wgsl::member("first_tile", 52, &wgsl::plain("u32", 4)), wgsl::member("tile_count", 56, &wgsl::plain("u32", 4))]), 64), 64, ::core::option::Option::Some(64))), wgsl::member("tiles", 4272, &wgsl::array(&wgsl::sized(&wgsl::members("Tile", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("corner", 64, &wgsl::plain("vec2<f32>", 8)), wgsl::member("size", 72, &wgsl::plain("f32", 4)), wgsl::member("texel", 76, &wgsl::plain("f32", 4)), wgsl::member("spread", 80, &wgsl::plain("f32", 4)), wgsl::member("layer", 84, &wgsl::plain("u32", 4))]), 96), 96, ::core::option::Option::Some(32))), wgsl::member("reserved", 7344, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(16)))]), 7600)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_F8A487D0: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::sized(&wgsl::members("ClothVertex", &[wgsl::member("corners", 0, &wgsl::plain("vec2<u32>", 8)), wgsl::member("particle", 8, &wgsl::plain("u32", 4))]), 16), 16, ::core::option::Option::None)
 };
 
 #[rustfmt::skip]
@@ -358,6 +421,56 @@ impl<'a> LitMaterialGroup<'a> {
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::drift_runtime::NamedGroup for LitMaterialGroup<'_> {
     const NAME: &'static str = "lit_material";
+    fn table() -> &'static ::drift_runtime::Table { &TABLE }
+}
+
+/// The resources of the group `lit_particles`. An `Option` is needed only by some layouts.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Debug)]
+pub struct LitParticlesGroup<'a> {
+    /// `@binding(0) look: ParticleLook`
+    pub look: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(1) particle_map: texture_2d_array<f32>`
+    pub particle_map: &'a ::drift_runtime::wgpu::TextureView,
+    /// `@binding(2) particle_sampler: sampler`
+    pub particle_sampler: &'a ::drift_runtime::wgpu::Sampler,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl LitParticlesGroup<'_> {
+    /// The number in `@group`.
+    pub const INDEX: u32 = 1;
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Group for LitParticlesGroup<'_> {
+    fn index(&self) -> u32 { 1 }
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
+        let group = ::core::clone::Clone::clone(self);
+        resources.add(0, "look", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.look)));
+        resources.add(1, "particle_map", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.particle_map)));
+        resources.add(2, "particle_sampler", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Sampler(group.particle_sampler)));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> LitParticlesGroup<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>>(look: B0, particle_map: &'a ::drift_runtime::wgpu::TextureView, particle_sampler: &'a ::drift_runtime::wgpu::Sampler) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("look", B0::RECORD.as_ref(), &[__BUFFER_8C437F89]) };
+        Self { look: look.into_binding(), particle_map: particle_map, particle_sampler: particle_sampler }
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::NamedGroup for LitParticlesGroup<'_> {
+    const NAME: &'static str = "lit_particles";
     fn table() -> &'static ::drift_runtime::Table { &TABLE }
 }
 
@@ -974,6 +1087,120 @@ pub mod clear_slot {
     pub const MAIN: &str = "main";
 }
 
+/// The shader `count_particles`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static COUNT_PARTICLES: ::drift_runtime::Shader<CountParticlesKey> = __EMBEDDED.shader("count_particles");
+
+/// A value for each feature of the shader `count_particles`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CountParticlesKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl CountParticlesKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&COUNT_PARTICLES, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        COUNT_PARTICLES.variant(self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for CountParticlesKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for CountParticlesKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &COUNT_PARTICLES }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for CountParticlesKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&COUNT_PARTICLES, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for CountParticlesKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "CountParticlesKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for CountParticlesKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { COUNT_PARTICLES.parse_key(text) }
+}
+
+/// The resources of group 0 of the shader `count_particles`. An `Option` is needed only by some layouts.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Debug)]
+pub struct CountParticlesGroup0<'a> {
+    /// `@binding(0) counts: Counts`
+    pub counts: ::drift_runtime::wgpu::BufferBinding<'a>,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl CountParticlesGroup0<'_> {
+    /// The number in `@group`.
+    pub const INDEX: u32 = 0;
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Group for CountParticlesGroup0<'_> {
+    fn index(&self) -> u32 { 0 }
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
+        let group = ::core::clone::Clone::clone(self);
+        resources.add(0, "counts", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.counts)));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> CountParticlesGroup0<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>>(counts: B0) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("counts", B0::RECORD.as_ref(), &[__BUFFER_31880E85]) };
+        Self { counts: counts.into_binding() }
+    }
+}
+
+/// The entry points and overrides of the shader `count_particles`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod count_particles {
+    /// The compute entry point `main`.
+    pub const MAIN: &str = "main";
+    /// The workgroup size of `main`.
+    pub const MAIN_WORKGROUP_SIZE: [u32; 3] = [1, 1, 1];
+}
+
 /// The shader `depth`.
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
@@ -1423,6 +1650,224 @@ pub mod mark_slots {
     pub const MAIN: &str = "main";
     /// The workgroup size of `main`.
     pub const MAIN_WORKGROUP_SIZE: [u32; 3] = [64, 1, 1];
+}
+
+/// The shader `particles`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static PARTICLES: ::drift_runtime::Shader<ParticlesKey> = __EMBEDDED.shader("particles");
+
+/// A value for each feature of the shader `particles`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ParticlesKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ParticlesKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&PARTICLES, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        PARTICLES.variant(self)
+    }
+
+    /// Sets `SHADOWS`.
+    #[must_use]
+    pub const fn with_shadows(self, value: Shadows) -> Self { Self { bits: (self.bits & !0x3) | ((value as u128) << 0) } }
+
+    /// The value of `SHADOWS`.
+    pub const fn shadows(self) -> Shadows { Shadows::VALUES[match ((self.bits & 0x3) >> 0) as usize { index @ ..3 => index, _ => 0 }] }
+
+    /// Sets `CLUSTERED`.
+    #[must_use]
+    pub const fn with_clustered(self, value: bool) -> Self { Self { bits: (self.bits & !0x4) | ((value as u128) << 2) } }
+
+    /// The value of `CLUSTERED`.
+    pub const fn clustered(self) -> bool { self.bits & 0x4 != 0 }
+
+    /// Sets `LIGHT_VOLUME`.
+    #[must_use]
+    pub const fn with_light_volume(self, value: bool) -> Self { Self { bits: (self.bits & !0x8) | ((value as u128) << 3) } }
+
+    /// The value of `LIGHT_VOLUME`.
+    pub const fn light_volume(self) -> bool { self.bits & 0x8 != 0 }
+
+    /// Sets `AREA_LIGHTS`.
+    #[must_use]
+    pub const fn with_area_lights(self, value: bool) -> Self { Self { bits: (self.bits & !0x10) | ((value as u128) << 4) } }
+
+    /// The value of `AREA_LIGHTS`.
+    pub const fn area_lights(self) -> bool { self.bits & 0x10 != 0 }
+
+    /// Sets `TRANSMISSION`.
+    #[must_use]
+    pub const fn with_transmission(self, value: bool) -> Self { Self { bits: (self.bits & !0x20) | ((value as u128) << 5) } }
+
+    /// The value of `TRANSMISSION`.
+    pub const fn transmission(self) -> bool { self.bits & 0x20 != 0 }
+
+    /// Sets `MULTISAMPLED`.
+    #[must_use]
+    pub const fn with_multisampled(self, value: bool) -> Self { Self { bits: (self.bits & !0x40) | ((value as u128) << 6) } }
+
+    /// The value of `MULTISAMPLED`.
+    pub const fn multisampled(self) -> bool { self.bits & 0x40 != 0 }
+
+    /// Sets `ENVIRONMENT`.
+    #[must_use]
+    pub const fn with_environment(self, value: bool) -> Self { Self { bits: (self.bits & !0x80) | ((value as u128) << 7) } }
+
+    /// The value of `ENVIRONMENT`.
+    pub const fn environment(self) -> bool { self.bits & 0x80 != 0 }
+
+    /// Sets `LOCAL_LIGHTS`.
+    #[must_use]
+    pub const fn with_local_lights(self, value: bool) -> Self { Self { bits: (self.bits & !0x100) | ((value as u128) << 8) } }
+
+    /// The value of `LOCAL_LIGHTS`.
+    pub const fn local_lights(self) -> bool { self.bits & 0x100 != 0 }
+
+    /// Sets `UNLIT`.
+    #[must_use]
+    pub const fn with_unlit(self, value: bool) -> Self { Self { bits: (self.bits & !0x200) | ((value as u128) << 9) } }
+
+    /// The value of `UNLIT`.
+    pub const fn unlit(self) -> bool { self.bits & 0x200 != 0 }
+
+    /// Sets `MOVING_SUN`.
+    #[must_use]
+    pub const fn with_moving_sun(self, value: bool) -> Self { Self { bits: (self.bits & !0x400) | ((value as u128) << 10) } }
+
+    /// The value of `MOVING_SUN`.
+    pub const fn moving_sun(self) -> bool { self.bits & 0x400 != 0 }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for ParticlesKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for ParticlesKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &PARTICLES }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for ParticlesKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&PARTICLES, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for ParticlesKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "ParticlesKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for ParticlesKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { PARTICLES.parse_key(text) }
+}
+
+/// The resources of group 2 of the shader `particles`. An `Option` is needed only by some layouts.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Debug)]
+pub struct ParticlesGroup2<'a> {
+    /// `@binding(0) depth: texture_2d<f32>`
+    pub depth: ::core::option::Option<&'a ::drift_runtime::wgpu::TextureView>,
+    /// `@binding(0) samples: texture_multisampled_2d<f32>`
+    pub samples: ::core::option::Option<&'a ::drift_runtime::wgpu::TextureView>,
+    /// `@binding(1) nearest_sampler: sampler`
+    pub nearest_sampler: ::core::option::Option<&'a ::drift_runtime::wgpu::Sampler>,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ParticlesGroup2<'_> {
+    /// The number in `@group`.
+    pub const INDEX: u32 = 2;
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Group for ParticlesGroup2<'_> {
+    fn index(&self) -> u32 { 2 }
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
+        let group = ::core::clone::Clone::clone(self);
+        resources.add(0, "depth", group.depth.map(::drift_runtime::wgpu::BindingResource::TextureView));
+        resources.add(0, "samples", group.samples.map(::drift_runtime::wgpu::BindingResource::TextureView));
+        resources.add(1, "nearest_sampler", group.nearest_sampler.map(::drift_runtime::wgpu::BindingResource::Sampler));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> ParticlesGroup2<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn of<>() -> Self {
+        Self { depth: ::core::option::Option::None, samples: ::core::option::Option::None, nearest_sampler: ::core::option::Option::None }
+    }
+
+    /// Gives `depth`.
+    #[must_use]
+    pub fn with_depth<>(mut self, depth: &'a ::drift_runtime::wgpu::TextureView) -> Self {
+        self.depth = ::core::option::Option::Some(depth);
+        self
+    }
+
+    /// Gives `samples`.
+    #[must_use]
+    pub fn with_samples<>(mut self, samples: &'a ::drift_runtime::wgpu::TextureView) -> Self {
+        self.samples = ::core::option::Option::Some(samples);
+        self
+    }
+
+    /// Gives `nearest_sampler`.
+    #[must_use]
+    pub fn with_nearest_sampler<>(mut self, nearest_sampler: &'a ::drift_runtime::wgpu::Sampler) -> Self {
+        self.nearest_sampler = ::core::option::Option::Some(nearest_sampler);
+        self
+    }
+}
+
+/// The entry points and overrides of the shader `particles`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod particles {
+    /// The fragment entry point `fragment`.
+    pub const FRAGMENT: &str = "fragment";
+    /// The vertex entry point `vertex`.
+    pub const VERTEX: &str = "vertex";
+
+    /// The names that `with_override` takes.
+    pub mod overrides {
+        /// The override `sample_count`.
+        pub const SAMPLE_COUNT: &str = "sample_count";
+        /// The override `soft_slices`.
+        pub const SOFT_SLICES: &str = "soft_slices";
+    }
 }
 
 /// The shader `pbr`.
@@ -2290,6 +2735,282 @@ pub mod sky {
     pub const MAIN: &str = "main";
 }
 
+/// The shader `solve_cloth`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static SOLVE_CLOTH: ::drift_runtime::Shader<SolveClothKey> = __EMBEDDED.shader("solve_cloth");
+
+/// A value for each feature of the shader `solve_cloth`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SolveClothKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl SolveClothKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&SOLVE_CLOTH, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        SOLVE_CLOTH.variant(self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for SolveClothKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for SolveClothKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &SOLVE_CLOTH }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for SolveClothKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&SOLVE_CLOTH, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for SolveClothKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "SolveClothKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for SolveClothKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { SOLVE_CLOTH.parse_key(text) }
+}
+
+/// The resources of group 0 of the shader `solve_cloth`. An `Option` is needed only by some layouts.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Debug)]
+pub struct SolveClothGroup0<'a> {
+    /// `@binding(0) whole: ClothStep`
+    pub whole: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(1) batch: ClothBatch`, at a dynamic offset
+    pub batch: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(2) joints: Joints`
+    pub joints: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(3) particles: array<ClothParticle>`
+    pub particles: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(4) links: array<ClothLink>`
+    pub links: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(5) corners: array<ClothCorner>`
+    pub corners: ::drift_runtime::wgpu::BufferBinding<'a>,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl SolveClothGroup0<'_> {
+    /// The number in `@group`.
+    pub const INDEX: u32 = 0;
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Group for SolveClothGroup0<'_> {
+    fn index(&self) -> u32 { 0 }
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
+        let group = ::core::clone::Clone::clone(self);
+        resources.add(0, "whole", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.whole)));
+        resources.add(1, "batch", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.batch)));
+        resources.add(2, "joints", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.joints)));
+        resources.add(3, "particles", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.particles)));
+        resources.add(4, "links", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.links)));
+        resources.add(5, "corners", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.corners)));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> SolveClothGroup0<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>, B2: ::drift_runtime::BufferSource<'a>, B3: ::drift_runtime::BufferSource<'a>, B4: ::drift_runtime::BufferSource<'a>, B5: ::drift_runtime::BufferSource<'a>>(whole: B0, batch: B1, joints: B2, particles: B3, links: B4, corners: B5) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("whole", B0::RECORD.as_ref(), &[__BUFFER_88C79C92]) };
+        const { ::drift_runtime::types::__private::assert_fits("batch", B1::RECORD.as_ref(), &[__BUFFER_6B408486]) };
+        const { ::drift_runtime::types::__private::assert_fits("joints", B2::RECORD.as_ref(), &[__BUFFER_2BEFA798]) };
+        const { ::drift_runtime::types::__private::assert_fits("particles", B3::RECORD.as_ref(), &[__BUFFER_BA103208]) };
+        const { ::drift_runtime::types::__private::assert_fits("links", B4::RECORD.as_ref(), &[__BUFFER_2DF8A09C]) };
+        const { ::drift_runtime::types::__private::assert_fits("corners", B5::RECORD.as_ref(), &[__BUFFER_30FDBE80]) };
+        Self { whole: whole.into_binding(), batch: batch.into_binding(), joints: joints.into_binding(), particles: particles.into_binding(), links: links.into_binding(), corners: corners.into_binding() }
+    }
+}
+
+/// The entry points and overrides of the shader `solve_cloth`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod solve_cloth {
+    /// The compute entry point `aim`.
+    pub const AIM: &str = "aim";
+    /// The workgroup size of `aim`.
+    pub const AIM_WORKGROUP_SIZE: [u32; 3] = [64, 1, 1];
+    /// The compute entry point `predict`.
+    pub const PREDICT: &str = "predict";
+    /// The workgroup size of `predict`.
+    pub const PREDICT_WORKGROUP_SIZE: [u32; 3] = [64, 1, 1];
+    /// The compute entry point `settle`.
+    pub const SETTLE: &str = "settle";
+    /// The workgroup size of `settle`.
+    pub const SETTLE_WORKGROUP_SIZE: [u32; 3] = [64, 1, 1];
+    /// The compute entry point `solve`.
+    pub const SOLVE: &str = "solve";
+    /// The workgroup size of `solve`.
+    pub const SOLVE_WORKGROUP_SIZE: [u32; 3] = [64, 1, 1];
+}
+
+/// The shader `write_cloth`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static WRITE_CLOTH: ::drift_runtime::Shader<WriteClothKey> = __EMBEDDED.shader("write_cloth");
+
+/// A value for each feature of the shader `write_cloth`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct WriteClothKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl WriteClothKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&WRITE_CLOTH, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        WRITE_CLOTH.variant(self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for WriteClothKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for WriteClothKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &WRITE_CLOTH }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for WriteClothKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&WRITE_CLOTH, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for WriteClothKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "WriteClothKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for WriteClothKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { WRITE_CLOTH.parse_key(text) }
+}
+
+/// The resources of group 0 of the shader `write_cloth`. An `Option` is needed only by some layouts.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Debug)]
+pub struct WriteClothGroup0<'a> {
+    /// `@binding(0) whole: ClothStep`
+    pub whole: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(1) particles: array<ClothParticle>`
+    pub particles: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(2) corners: array<ClothCorner>`
+    pub corners: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(3) sources: array<ClothVertex>`
+    pub sources: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(4) vertices: array<array<f32, 12>>`
+    pub vertices: ::drift_runtime::wgpu::BufferBinding<'a>,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl WriteClothGroup0<'_> {
+    /// The number in `@group`.
+    pub const INDEX: u32 = 0;
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Group for WriteClothGroup0<'_> {
+    fn index(&self) -> u32 { 0 }
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
+        let group = ::core::clone::Clone::clone(self);
+        resources.add(0, "whole", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.whole)));
+        resources.add(1, "particles", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.particles)));
+        resources.add(2, "corners", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.corners)));
+        resources.add(3, "sources", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.sources)));
+        resources.add(4, "vertices", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.vertices)));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> WriteClothGroup0<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>, B2: ::drift_runtime::BufferSource<'a>, B3: ::drift_runtime::BufferSource<'a>, B4: ::drift_runtime::BufferSource<'a>>(whole: B0, particles: B1, corners: B2, sources: B3, vertices: B4) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("whole", B0::RECORD.as_ref(), &[__BUFFER_88C79C92]) };
+        const { ::drift_runtime::types::__private::assert_fits("particles", B1::RECORD.as_ref(), &[__BUFFER_BA103208]) };
+        const { ::drift_runtime::types::__private::assert_fits("corners", B2::RECORD.as_ref(), &[__BUFFER_30FDBE80]) };
+        const { ::drift_runtime::types::__private::assert_fits("sources", B3::RECORD.as_ref(), &[__BUFFER_F8A487D0]) };
+        const { ::drift_runtime::types::__private::assert_fits("vertices", B4::RECORD.as_ref(), &[__BUFFER_AD8544BA]) };
+        Self { whole: whole.into_binding(), particles: particles.into_binding(), corners: corners.into_binding(), sources: sources.into_binding(), vertices: vertices.into_binding() }
+    }
+}
+
+/// The entry points and overrides of the shader `write_cloth`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod write_cloth {
+    /// The compute entry point `main`.
+    pub const MAIN: &str = "main";
+    /// The workgroup size of `main`.
+    pub const MAIN_WORKGROUP_SIZE: [u32; 3] = [64, 1, 1];
+}
+
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<DepthKey> for LitKey {
@@ -2328,6 +3049,15 @@ impl ::core::convert::From<LitKey> for DepthKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<LitKey> for ParticlesKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: LitKey) -> Self { Self::new().with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_area_lights(key.area_lights()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<LitKey> for PbrKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
@@ -2346,6 +3076,24 @@ impl ::core::convert::From<LitKey> for PbrDepthKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<ParticlesKey> for LitKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ParticlesKey) -> Self { Self::new().with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_area_lights(key.area_lights()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<ParticlesKey> for PbrKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ParticlesKey) -> Self { Self::new().with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_area_lights(key.area_lights()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<PbrKey> for DepthKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
@@ -2360,6 +3108,15 @@ impl ::core::convert::From<PbrKey> for LitKey {
     /// refuses to drop one.
     #[inline]
     fn from(key: PbrKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_model(key.model()).with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_world_uvs(key.world_uvs()).with_ambient_sh(key.ambient_sh()).with_area_lights(key.area_lights()).with_dither_opacity(key.dither_opacity()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrKey> for ParticlesKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrKey) -> Self { Self::new().with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_area_lights(key.area_lights()).with_transmission(key.transmission()) }
 }
 
 #[rustfmt::skip]
@@ -2401,7 +3158,7 @@ impl ::core::convert::From<PbrDepthKey> for PbrKey {
 #[doc(hidden)]
 #[rustfmt::skip]
 #[allow(dead_code, non_camel_case_types, unreachable_pub, unused_imports, clippy::all, clippy::pedantic, clippy::nursery)]
-pub const __RECORDS: &[u64] = &[0x277976a6a739cfc6, 0x5d6e3dcf63ab9ea7, 0x11cfc6f542e551cc, 0xd2acfbb544c79d8d, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x3a391b5811eaac15, 0xe2126315e59ba9e5, 0x62b76858b14a6a39, 0xe96a1f6dddd4a5e5, 0x1d3f88fe7093f5bf, 0x53278ac6e3045a16, 0xe3956109fe16eaa9, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0x92406238301af11c, 0x866ea03accd4e663, 0x3df7005d730eaea1, 0x8bce7d1aad64bf48, 0xae4e9d35713bcbd6, 0x7365af1e33e442b4, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x07c7cc638b124c11, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xe108e1a9fa25126d, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0xbac88abdfbcb0f77, 0x795f012b2dc9b583, 0x50e88477dc5442bb, 0x6d04992e0fb75e9b, 0x9b95fa736c0bd7cd, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695, 0x1f90f62f16c2ed6f];
+pub const __RECORDS: &[u64] = &[0x277976a6a739cfc6, 0x5d6e3dcf63ab9ea7, 0x1e41de6e371a5162, 0x9c257d6602bb0fdb, 0xe04df1a4f8756b25, 0xada345165c79d772, 0xa7c8ad6f8f19f54f, 0xd0c4d58b074c9927, 0x11cfc6f542e551cc, 0xd2acfbb544c79d8d, 0xd6c5c47b6360c599, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x3a391b5811eaac15, 0xe2126315e59ba9e5, 0x62b76858b14a6a39, 0xe96a1f6dddd4a5e5, 0x1d3f88fe7093f5bf, 0x53278ac6e3045a16, 0xe3956109fe16eaa9, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0x92406238301af11c, 0x866ea03accd4e663, 0x3df7005d730eaea1, 0x4f0903fde08f8d5c, 0x577ef9ffda269e47, 0x2a26bb07cb569183, 0x8bce7d1aad64bf48, 0xae4e9d35713bcbd6, 0x7365af1e33e442b4, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x07c7cc638b124c11, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xe108e1a9fa25126d, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0xbac88abdfbcb0f77, 0x795f012b2dc9b583, 0x50e88477dc5442bb, 0x6d04992e0fb75e9b, 0x9b95fa736c0bd7cd, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695, 0x1f90f62f16c2ed6f];
 
 // If this path cannot be reached, give the record's public path to `Build`.
 #[rustfmt::skip]
@@ -2418,6 +3175,60 @@ const _: () = {
     ::core::assert!(
         <crate::records::Caster as ::drift_runtime::types::Record>::FINGERPRINT == 0x5d6e3dcf63ab9ea7,
         "`crate::records::Caster` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
+        <crate::records::ClothBatch as ::drift_runtime::types::Record>::FINGERPRINT == 0x1e41de6e371a5162,
+        "`crate::records::ClothBatch` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
+        <crate::records::ClothCorner as ::drift_runtime::types::Record>::FINGERPRINT == 0x9c257d6602bb0fdb,
+        "`crate::records::ClothCorner` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
+        <crate::records::ClothLink as ::drift_runtime::types::Record>::FINGERPRINT == 0xe04df1a4f8756b25,
+        "`crate::records::ClothLink` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
+        <crate::records::ClothParticle as ::drift_runtime::types::Record>::FINGERPRINT == 0xada345165c79d772,
+        "`crate::records::ClothParticle` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
+        <crate::records::ClothStep as ::drift_runtime::types::Record>::FINGERPRINT == 0xa7c8ad6f8f19f54f,
+        "`crate::records::ClothStep` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
+        <crate::records::ClothVertex as ::drift_runtime::types::Record>::FINGERPRINT == 0xd0c4d58b074c9927,
+        "`crate::records::ClothVertex` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
     );
 };
 
@@ -2508,6 +3319,24 @@ const _: () = {
     ::core::assert!(
         <crate::records::Panels as ::drift_runtime::types::Record>::FINGERPRINT == 0x3df7005d730eaea1,
         "`crate::records::Panels` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
+        <crate::records::Particle as ::drift_runtime::types::Record>::FINGERPRINT == 0x649b9bdf310e493a,
+        "`crate::records::Particle` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
+        <crate::records::ParticleLook as ::drift_runtime::types::Record>::FINGERPRINT == 0x2a26bb07cb569183,
+        "`crate::records::ParticleLook` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
     );
 };
 
@@ -2626,11 +3455,52 @@ pub mod layouts {
     /// A WGSL module.
     pub mod drift_lit {
         /// A WGSL module.
+        pub mod entry {
+            /// A WGSL module.
+            pub mod count_particles {
+                /// `Counts`, of 48 bytes: `whole`, `sliced`, `asked`, `room`.
+                pub const Counts: ::drift_runtime::types::layout::Type = {
+                    use ::drift_runtime::types::__private::reflected as wgsl;
+                    wgsl::sized(&wgsl::members("Counts", &[wgsl::member("whole", 0, &wgsl::plain("vec4<u32>", 16)), wgsl::member("sliced", 16, &wgsl::plain("vec4<u32>", 16)), wgsl::member("asked", 32, &wgsl::plain("u32", 4)), wgsl::member("room", 36, &wgsl::plain("u32", 4))]), 48)
+                };
+            }
+        }
+        /// A WGSL module.
         pub mod records {
             /// `Caster`, of 80 bytes: `clip_from_world`, `time`.
             pub const Caster: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("Caster", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("time", 64, &wgsl::plain("f32", 4))]), 80)
+            };
+            /// `ClothBatch`, of 16 bytes: `links`, `substep`.
+            pub const ClothBatch: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("ClothBatch", &[wgsl::member("links", 0, &wgsl::plain("vec2<u32>", 8)), wgsl::member("substep", 8, &wgsl::plain("u32", 4))]), 16)
+            };
+            /// `ClothCorner`, of 16 bytes: `others`, `tangent`.
+            pub const ClothCorner: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("ClothCorner", &[wgsl::member("others", 0, &wgsl::plain("vec2<u32>", 8)), wgsl::member("tangent", 8, &wgsl::plain("vec2<f32>", 8))]), 16)
+            };
+            /// `ClothLink`, of 16 bytes: `ends`, `rest_length`, `compliance`.
+            pub const ClothLink: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("ClothLink", &[wgsl::member("ends", 0, &wgsl::plain("vec2<u32>", 8)), wgsl::member("rest_length", 8, &wgsl::plain("f32", 4)), wgsl::member("compliance", 12, &wgsl::plain("f32", 4))]), 16)
+            };
+            /// `ClothParticle`, of 144 bytes: `position`, `inverse_mass`, `settled`, `reach`, `velocity`, `last_place`, `place`, `rest`, `joints`, `weights`, `corners`.
+            pub const ClothParticle: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("ClothParticle", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("inverse_mass", 12, &wgsl::plain("f32", 4)), wgsl::member("settled", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("reach", 28, &wgsl::plain("f32", 4)), wgsl::member("velocity", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("last_place", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("place", 64, &wgsl::plain("vec3<f32>", 12)), wgsl::member("rest", 80, &wgsl::plain("vec3<f32>", 12)), wgsl::member("joints", 96, &wgsl::plain("vec4<u32>", 16)), wgsl::member("weights", 112, &wgsl::plain("vec4<f32>", 16)), wgsl::member("corners", 128, &wgsl::plain("vec2<u32>", 8))]), 144)
+            };
+            /// `ClothStep`, of 2128 bytes: `gravity`, `substep`, `wind`, `kept_velocity`, `origin`, `substep_count`, `shift`, `collider_count`, `is_reset`, `last_colliders`, `colliders`.
+            pub const ClothStep: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("ClothStep", &[wgsl::member("gravity", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("substep", 12, &wgsl::plain("f32", 4)), wgsl::member("wind", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("kept_velocity", 28, &wgsl::plain("f32", 4)), wgsl::member("origin", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("substep_count", 44, &wgsl::plain("u32", 4)), wgsl::member("shift", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("collider_count", 60, &wgsl::plain("u32", 4)), wgsl::member("is_reset", 64, &wgsl::plain("u32", 4)), wgsl::member("last_colliders", 80, &wgsl::array(&wgsl::sized(&wgsl::members("Collider", &[wgsl::member("start", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("end", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::Some(32))), wgsl::member("colliders", 1104, &wgsl::array(&wgsl::sized(&wgsl::members("Collider", &[wgsl::member("start", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("end", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::Some(32)))]), 2128)
+            };
+            /// `ClothVertex`, of 16 bytes: `corners`, `particle`.
+            pub const ClothVertex: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("ClothVertex", &[wgsl::member("corners", 0, &wgsl::plain("vec2<u32>", 8)), wgsl::member("particle", 8, &wgsl::plain("u32", 4))]), 16)
             };
             /// `ClusteredLights`, of 48 bytes: `count`, `first_baked`, `lights`.
             pub const ClusteredLights: ::drift_runtime::types::layout::Type = {
@@ -2641,6 +3511,11 @@ pub mod layouts {
             pub const Clusters: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("Clusters", &[wgsl::member("view_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("clip_from_view", 64, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("near", 128, &wgsl::plain("f32", 4)), wgsl::member("far", 132, &wgsl::plain("f32", 4))]), 144)
+            };
+            /// `Collider`, of 32 bytes: `start`, `radius`, `end`.
+            pub const Collider: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("Collider", &[wgsl::member("start", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("end", 16, &wgsl::plain("vec3<f32>", 12))]), 32)
             };
             /// `Draw`, of 528 bytes: `transform`, `style`, `ambient`, `morph_weights`, `morph_count`, `vertex_count`, `frames_per_second`.
             pub const Draw: ::drift_runtime::types::layout::Type = {
@@ -2696,6 +3571,11 @@ pub mod layouts {
             pub const Panels: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("Panels", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("panels", 16, &wgsl::array(&wgsl::sized(&wgsl::members("Panel", &[wgsl::member("center", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("right", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("door_depth", 28, &wgsl::plain("f32", 4)), wgsl::member("up", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("door_slope", 44, &wgsl::plain("f32", 4)), wgsl::member("radiance", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("two_sided", 60, &wgsl::plain("u32", 4)), wgsl::member("half_size", 64, &wgsl::plain("vec2<f32>", 8))]), 80), 80, ::core::option::Option::Some(32)))]), 2576)
+            };
+            /// `ParticleLook`, of 112 bytes: `flipbook`, `age_fade`, `near_fade`, `softness`, `is_added`, `is_disc`, `reserved`.
+            pub const ParticleLook: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("ParticleLook", &[wgsl::member("flipbook", 0, &wgsl::plain("vec2<f32>", 8)), wgsl::member("age_fade", 8, &wgsl::plain("vec2<f32>", 8)), wgsl::member("near_fade", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("softness", 24, &wgsl::plain("f32", 4)), wgsl::member("is_added", 28, &wgsl::plain("u32", 4)), wgsl::member("is_disc", 32, &wgsl::plain("u32", 4)), wgsl::member("reserved", 48, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(4)))]), 112)
             };
             /// `PbrMaterial`, of 320 bytes: `albedo`, `normal`, `orm`, `occlusion`, `emissive`, `reflectivity`, `has_reflectivity`, `has_own_occlusion`, `alpha`, `is_added`, `is_covering`, `is_one_sided`, `reserved`.
             pub const PbrMaterial: ::drift_runtime::types::layout::Type = {

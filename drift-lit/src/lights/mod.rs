@@ -5,5 +5,6 @@ pub(crate) mod environment;
 mod harmonics;
 pub(crate) mod lightmap;
 pub(crate) mod local;
+mod occlusion;
 pub(crate) mod point;
 pub(crate) mod volume;

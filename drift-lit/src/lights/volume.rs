@@ -1,5 +1,6 @@
 //! Point lights baked into bricks, for shading far from the eye.
 
+use super::occlusion::Occluder;
 use super::point;
 use crate::check;
 use crate::context::Context;
@@ -17,6 +18,8 @@ const BRICK_SIDE: u32 = 4;
 /// These keep a volume within 64 MiB of cells and 192 MiB of bricks.
 const MOST_CELLS: f32 = 16_777_216.0;
 const MOST_BRICKS: usize = 1 << 18;
+/// What a light that is hidden still counts for in a sample's direction.
+const FAINTEST_SHARE: f32 = 1e-4;
 const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 
 /// Describes a [`LightVolume`].
@@ -49,6 +52,39 @@ impl LightVolume {
         volume: &LightVolumeDescriptor<'_>,
         mut is_solid: impl FnMut(Vec3) -> bool,
     ) -> Result<Self, Error> {
+        Self::bake_with(context, volume, |lights, position| {
+            (!is_solid(position)).then(|| gather(lights, position, |_| Ok(1.0))).transpose()
+        })
+    }
+
+    /// As [`Self::bake`], with soft shadows. `distance` gives the metres from a point to the nearest
+    /// solid, and is negative inside one, where samples are left out. NaN is an error.
+    ///
+    /// A light D metres away is scaled by the least `saturate(distance * D / (source_radius * t))` on
+    /// the way to it, t metres out, so keep lights `source_radius` clear of the solids. A march takes
+    /// 1,024 steps at most. The exact lights near the eye stay unshadowed.
+    pub fn bake_occluded(
+        context: &Context,
+        volume: &LightVolumeDescriptor<'_>,
+        source_radius: f32,
+        distance: impl FnMut(Vec3) -> f32,
+    ) -> Result<Self, Error> {
+        check::not_negative("source_radius", [source_radius])?;
+        // The sign of -0 would turn every quotient negative.
+        let mut occluder = Occluder { distance, source_radius: source_radius.abs() };
+        Self::bake_with(context, volume, |lights, position| {
+            let is_valid = occluder.distance_at(position)? >= 0.0;
+            let visibility = |light| occluder.visibility(position, light);
+            is_valid.then(|| gather(lights, position, visibility)).transpose()
+        })
+    }
+
+    /// `texels_at` gives a sample from the lights that reach its cell, or `None` if it is invalid.
+    fn bake_with(
+        context: &Context,
+        volume: &LightVolumeDescriptor<'_>,
+        mut texels_at: impl FnMut(&[&PointLight], Vec3) -> Result<Option<Texels>, Error>,
+    ) -> Result<Self, Error> {
         check::that(!volume.lights.is_empty(), "volume.lights", "is empty")?;
         point::check_all("volume.lights", volume.lights)?;
         check::positive("volume.spacing", volume.spacing)?;
@@ -67,8 +103,7 @@ impl LightVolume {
             for sample in points(UVec3::ZERO, UVec3::splat(BRICK_SIDE)) {
                 let position =
                     grid.origin + (cell * (BRICK_SIDE - 1) + sample).as_vec3() * volume.spacing;
-                if !is_solid(position) {
-                    let (color, direction) = gather(lights, position);
+                if let Some((color, direction)) = texels_at(lights, position)? {
                     colors.set(brick * BRICK_SIDE + sample, color);
                     directions.set(brick * BRICK_SIDE + sample, direction);
                 }
@@ -105,18 +140,29 @@ impl LightVolume {
     }
 }
 
-/// The texels of one valid sample: the summed colour, and the direction weighted by brightness.
-fn gather(lights: &[&PointLight], position: Vec3) -> ([u8; 8], [u8; 4]) {
-    let (mut color, mut direction) = (Vec3::ZERO, Vec3::ZERO);
+/// Those of one valid sample: the summed colour, and the direction weighted by brightness.
+type Texels = ([u8; 8], [u8; 4]);
+
+/// `visibility` gives the share that arrives of a light, from its position.
+fn gather(
+    lights: &[&PointLight],
+    position: Vec3,
+    mut visibility: impl FnMut(Vec3) -> Result<f32, Error>,
+) -> Result<Texels, Error> {
+    let [mut color, mut aimed, mut direction] = [Vec3::ZERO; 3];
     for light in lights {
-        let arriving = light.color_at(position);
-        color += arriving;
+        let open = light.color_at(position);
+        let share = if open == Vec3::ZERO { 1.0 } else { visibility(light.position)? };
+        color += open * share;
+        // Filtering towards no direction would read as light from all sides, so a shadow keeps one.
+        let arriving = open * share.max(FAINTEST_SHARE);
+        aimed += arriving;
         direction += arriving.dot(LUMINANCE) * (light.position - position).normalize_or_zero();
     }
-    let direction = (direction / color.dot(LUMINANCE).max(f32::MIN_POSITIVE)).extend(0.0);
+    let direction = (direction / aimed.dot(LUMINANCE).max(f32::MIN_POSITIVE)).extend(0.0);
     let halves = color.extend(1.0).to_array().map(|channel| f16::from_f32(channel).min(f16::MAX));
     let direction = drift_types::Snorm::<[i8; 4]>::from(direction.to_array());
-    (drift_types::bytemuck::cast(halves), direction.0.map(i8::cast_unsigned))
+    Ok((drift_types::bytemuck::cast(halves), direction.0.map(i8::cast_unsigned)))
 }
 
 /// The cells that hold all that the lights reach.

@@ -5,15 +5,19 @@
 
 // drift-lit-prebuild compiles this folder too, so nothing in it may name the rest of the crate.
 
+mod cloth;
 mod lights;
 mod object;
+mod particles;
 mod pbr;
 mod vertex;
 mod view;
 mod virtual_shadows;
 
+pub use cloth::*;
 pub use lights::*;
 pub use object::*;
+pub use particles::*;
 pub use pbr::*;
 pub use vertex::*;
 pub use view::*;

@@ -188,7 +188,7 @@ impl Scene {
         Ok(self.graph.insert(self.graph.find_parent(parent)?, content))
     }
 
-    fn add_drawable(
+    pub(super) fn add_drawable(
         &mut self,
         parent: Option<Node>,
         shape: &Shape,

@@ -7,6 +7,7 @@ use super::options::MeshOptions;
 use super::records::Records;
 use super::shape::Shape;
 use crate::clip::Clip;
+use crate::cloth::Cloth;
 use crate::object::Object;
 use crate::records;
 use drift_runtime::Instance;
@@ -58,6 +59,7 @@ pub(super) enum Kind {
     Crowd(Box<Crowd>),
     Sprite,
     Records(Box<Records>),
+    Cloth(Box<Cloth>),
 }
 
 /// Empty for a mesh that has been given no joints.

@@ -62,7 +62,7 @@ impl Scene {
     pub fn set_options(&mut self, node: Node, options: MeshOptions) -> Result<(), Error> {
         let place = self.drawable_of(node)?;
         options.check()?;
-        let can_cast = matches!(self.drawables[place].kind, Kind::Mesh { .. } | Kind::Crowd(_));
+        let can_cast = !matches!(self.drawables[place].kind, Kind::Sprite | Kind::Records(_));
         let cause = "is set, and only meshes and crowds cast shadows";
         check::that(can_cast || options.shadow.is_none(), "options.shadow", cause)?;
         if self.drawables[place].options != options {
@@ -113,6 +113,9 @@ impl Scene {
             Kind::Sprite => {
                 return Err(check::invalid("node", "is a sprite, which is always a square"));
             }
+            Kind::Cloth(_) => {
+                return Err(check::invalid("node", "is a cloth, which shapes itself"));
+            }
             Kind::Crowd(crowd) => Object::of_crowd(context, mesh, material, crowd.clip.as_ref())?,
             Kind::Mesh { skin, .. } if !skin.joints.is_empty() => {
                 check_joints(shape, skin.joints.len())?;
@@ -125,7 +128,7 @@ impl Scene {
         match &mut drawable.kind {
             Kind::Mesh { weights, .. } => weights.resize(mesh.morph_count, 0.0),
             Kind::Crowd(crowd) => crowd.reach = Crowd::reach_of(shape, crowd.clip.as_ref()),
-            Kind::Sprite | Kind::Records(_) => {}
+            Kind::Sprite | Kind::Records(_) | Kind::Cloth(_) => {}
         }
         self.note_caster(place);
         self.graph.touch(node.index);

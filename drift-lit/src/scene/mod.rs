@@ -9,6 +9,7 @@ mod building;
 mod bvh;
 mod capturing;
 mod changes;
+mod cloth;
 mod content;
 mod editing;
 mod frustum;

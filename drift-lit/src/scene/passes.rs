@@ -36,7 +36,7 @@ pub(super) struct Memory {
 pub(super) struct Passes<'a> {
     scene: &'a mut Scene,
     memory: &'a mut Memory,
-    camera: Camera,
+    pub camera: Camera,
     /// The places of the drawables that the camera may see, in order: the opaque, and the blended.
     lists: [Vec<usize>; 2],
     pub drawn: Drawn,
@@ -200,7 +200,7 @@ impl<'a> Passes<'a> {
             Kind::Crowd(_) => (Vec::new(), object.instance_count()),
             Kind::Sprite => (vec![(facing(self.camera, graph[node.index].world), *style)], 1),
             Kind::Records(records) => (Vec::new(), records.count() as usize),
-            Kind::Mesh { .. } => (Vec::new(), 1),
+            Kind::Mesh { .. } | Kind::Cloth(_) => (Vec::new(), 1),
         };
         if count == 0 {
             return Ok(());

@@ -51,13 +51,13 @@ impl From<Ray> for Query {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// A mesh, an instance, a sprite or a record mesh.
+    /// A mesh, an instance, a sprite, a record mesh or a cloth.
     pub node: Node,
     /// The metres from the ray's origin.
     pub distance: f32,
     /// In the world.
     pub point: Vec3,
-    /// `None` for a sprite or a record mesh, of which only the box is hit.
+    /// `None` for a sprite, a record mesh or a cloth, of which only the box is hit.
     pub surface: Option<SurfaceHit>,
 }
 
@@ -129,7 +129,8 @@ impl Scene {
         };
         let posed;
         let (world, by) = match &drawable.kind {
-            Kind::Sprite | Kind::Records(_) => return hit(to_box, None),
+            Kind::Cloth(_) if drawable.options.bounds.is_none() => return None,
+            Kind::Sprite | Kind::Records(_) | Kind::Cloth(_) => return hit(to_box, None),
             Kind::Mesh { weights, skin } => {
                 posed = skin.posed().unwrap_or((entry.world, Vec::new()));
                 (posed.0, Deformation { weights, joints: &posed.1, ..Deformation::default() })

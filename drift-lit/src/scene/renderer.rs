@@ -7,6 +7,7 @@ use crate::context::Context;
 use crate::error::Error;
 use crate::hdr::{HdrTarget, Resolve};
 use crate::painter::Painter;
+use crate::particles::Particles;
 use crate::target::TargetFormats;
 use crate::view::View;
 use drift_runtime::Warmup;
@@ -76,11 +77,14 @@ impl Renderer {
             (shot, shot.frame.camera, self.target.depth().texture()),
         )?;
         self.context.queue().submit([encoder.finish()]);
+        for particles in shot.particles {
+            _ = particles.warm(&self.target, &self.view)?;
+        }
         passes.warm(shot, &self.painter, &self.view)
     }
 
-    /// Draws a frame into `output`, and submits it: shadows, the opaque, the sky, the blended and the
-    /// resolve. It follows the compiler's policy, and leaves `Compiler::begin_frame` to you.
+    /// Draws a frame into `output`, and submits it: shadows, the opaque, the sky, the blended,
+    /// particles and the resolve. It follows the compiler's policy, and leaves `Compiler::begin_frame` to you.
     pub fn draw(
         &mut self,
         scene: &mut Scene,
@@ -96,6 +100,7 @@ impl Renderer {
             stages.draw_sky(&mut pass)?;
             stages.draw_blended(&mut pass)?;
             drop(pass);
+            stages.draw_particles(&mut encoder, shot.particles)?;
             stages.resolve(&mut encoder, output)
         };
         // The view counts its shadows as drawn, so they are submitted even if the rest has failed.
@@ -165,6 +170,18 @@ impl Stages<'_> {
     /// Draws what is blended: the lower order first, and then from far to near.
     pub fn draw_blended(&mut self, pass: &mut wgpu::RenderPass<'_>) -> Result<(), Error> {
         self.passes.draw_list(pass, self.painter, self.view, true)
+    }
+
+    /// Records a pass of its own that draws each of `particles` in turn, such as the shot's.
+    pub fn draw_particles(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        particles: &[&Particles],
+    ) -> Result<(), Error> {
+        let Self { passes, target, view, .. } = self;
+        passes.drawn.skipped +=
+            Particles::draw_all(particles, encoder, target, view, &passes.camera)?;
+        Ok(())
     }
 
     /// Ends the frame. It asks for the pages of virtual shadows that the frame needed, and then adds

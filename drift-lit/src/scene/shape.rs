@@ -33,6 +33,12 @@ impl Shape {
         Ok(Self { mesh: uploaded, geometry: Geometry::new(mesh, data).into() })
     }
 
+    /// For a mesh whose vertices only the device knows.
+    pub(super) fn without_triangles(mesh: &Mesh) -> Self {
+        let geometry = Geometry::new(&MeshDescriptor::default(), &VertexData::default());
+        Self { mesh: mesh.clone(), geometry: geometry.into() }
+    }
+
     /// A square of 1 m about the origin, which faces +z and shows a whole map upright.
     pub fn quad(context: &Context) -> Result<Self, Error> {
         Self::of_squares(context, &[(Vec3::X, Vec3::Y)], 0.0)

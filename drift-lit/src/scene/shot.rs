@@ -4,6 +4,7 @@ use crate::bloom::Bloom;
 use crate::frame::{Camera, Frame};
 use crate::lighting::Lighting;
 use crate::object::Object;
+use crate::particles::Particles;
 use crate::records::ShadowLayer;
 
 /// A camera, and all that it sees besides the scene.
@@ -21,6 +22,8 @@ pub struct Shot<'a> {
     /// Objects outside the scene that cast shadows, each into a layer. They are not culled, and when they
     /// change you [say so](super::Scene::mark_shadows_stale).
     pub casters: &'a [(&'a Object, ShadowLayer)],
+    /// Drawn in this order, after the blended. They are not culled, and no capture has them.
+    pub particles: &'a [&'a Particles],
 }
 
 impl<'a> Shot<'a> {
@@ -33,6 +36,7 @@ impl<'a> Shot<'a> {
     setters!(with_layers => layers: Option<u32>);
     setters!(with_lighting => lighting: Lighting<'a>);
     setters!(with_casters => casters: &'a [(&'a Object, ShadowLayer)]);
+    setters!(with_particles => particles: &'a [&'a Particles]);
 }
 
 impl<'a> From<Frame<'a>> for Shot<'a> {
@@ -53,6 +57,6 @@ pub struct Drawn {
     pub culled: usize,
     /// The draws in all shadow maps, pages and tiles.
     pub shadow_draws: usize,
-    /// The draws, the sky's too, that were left out for want of a pipeline.
+    /// The draws, those of the sky and of particles too, that were left out for want of a pipeline.
     pub skipped: usize,
 }

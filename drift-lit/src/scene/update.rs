@@ -126,6 +126,10 @@ impl Scene {
                 let half = Vec3::splat(sprite_size(world).length() / 2.0);
                 Some(Bounds::around(world.translation.into(), half))
             }
+            Kind::Cloth(cloth) => {
+                object.send(world, style, &[]);
+                Some(Bounds::from_iter(cloth.ends).transformed(world))
+            }
             Kind::Records(_) => {
                 object.send(world, style, &[]);
                 None

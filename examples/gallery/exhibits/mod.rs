@@ -3,6 +3,10 @@
 
 #![allow(dead_code, reason = "each program that includes this module uses a part of it")]
 
+mod cloth;
+mod device_particles;
+mod occlusion;
+mod particles;
 mod room;
 
 use drift_lit::scene::{Drawn, Renderer, Scene, Shot};
@@ -10,7 +14,12 @@ use drift_lit::{Context, Error};
 use drift_runtime::{Warmup, wgpu};
 
 /// Each exhibit's title, and how to make it.
-pub const EXHIBITS: &[(&str, Make)] = &[];
+pub const EXHIBITS: &[(&str, Make)] = &[
+    ("PARTICLES", particles::make),
+    ("DEVICE PARTICLES", device_particles::make),
+    ("VOLUME OCCLUSION", occlusion::make),
+    ("CLOTH", cloth::make),
+];
 
 pub type Make = fn(&Context) -> Result<Box<dyn Exhibit>, Error>;
 

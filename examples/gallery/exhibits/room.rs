@@ -62,3 +62,15 @@ pub fn afternoon(moment: Moment, eye: Vec3, target: Vec3) -> Frame<'static> {
         ..Frame::default()
     }
 }
+
+/// The same view by the light of a low moon.
+pub fn night(moment: Moment, eye: Vec3, target: Vec3) -> Frame<'static> {
+    let day = afternoon(moment, eye, target);
+    let (zenith, horizon) = (vec3(0.012, 0.02, 0.05), vec3(0.035, 0.045, 0.08));
+    Frame {
+        sun: Sun { color: vec3(0.1, 0.13, 0.22), ..day.sun },
+        sky: Sky { zenith, horizon, ground: Vec3::splat(0.01), haze: 0.03 },
+        exposure: 1.0,
+        ..day
+    }
+}

@@ -40,6 +40,7 @@ fn the_pages_snippets_run() -> Result<(), Error> {
     stages.draw_sky(&mut pass)?;
     stages.draw_blended(&mut pass)?;
     drop(pass);
+    stages.draw_particles(&mut encoder, shot.particles)?;
     stages.resolve(&mut encoder, &output)?;
     context.queue().submit([encoder.finish()]);
 
