@@ -107,7 +107,7 @@ impl Capture {
         self.view.bind_pbr(&mut pass);
         draw_objects(&mut pass, &self.painter, &self.view)?;
         drop(pass);
-        let drawn = self.attachments.color.texture();
+        let drawn = self.attachments.color.resolved.texture();
         encoder.copy_texture_to_texture(
             drawn.as_image_copy(),
             self.map.as_image_copy(),

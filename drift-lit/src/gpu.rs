@@ -268,3 +268,14 @@ pub(crate) fn color_pass<'e>(
         ..Default::default()
     })
 }
+
+/// A view to draw into one layer of an array.
+pub(crate) fn layer_view(texture: &wgpu::Texture, base_array_layer: u32) -> wgpu::TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(TextureViewDimension::D2),
+        usage: Some(wgpu::TextureUsages::RENDER_ATTACHMENT),
+        base_array_layer,
+        array_layer_count: Some(1),
+        ..Default::default()
+    })
+}

@@ -1,6 +1,7 @@
 //! A target for a scene's light, and the pass that takes that light to the display.
 
 use crate::attachments::Attachments;
+use crate::backdrop::{Backdrop, BackdropChain};
 use crate::bloom::{self, Bloom, BloomChain};
 use crate::check;
 use crate::context::Context;
@@ -9,7 +10,9 @@ use crate::frame::Frame;
 use crate::gpu::color_pass;
 use crate::records::{Grading, ToneMap};
 use crate::shaders::{BloomKey, LitResolveGroup, RESOLVE, ResolveKey};
-use crate::target::TargetFormats;
+use crate::subsurface::SubsurfaceBlur;
+use crate::target::{HDR_FORMAT, TargetFormats};
+use crate::view::View;
 use drift_runtime::wgpu::{self, TextureFormat};
 use drift_runtime::{RenderPipelines, RenderState};
 
@@ -50,8 +53,10 @@ pub struct HdrTarget {
     grading: wgpu::Buffer,
     pipelines: RenderPipelines<ResolveKey>,
     group: wgpu::BindGroup,
-    /// Made when it is first wanted.
+    /// Each of these is made when it is first wanted.
     bloom: Option<BloomChain>,
+    backdrop: Option<BackdropChain>,
+    blur: Option<SubsurfaceBlur>,
 }
 
 impl HdrTarget {
@@ -65,7 +70,7 @@ impl HdrTarget {
     ) -> Result<Self, Error> {
         let attachments = Attachments::new(context, size, formats)?;
         let grading = context.gpu.uniform("resolve", &Grading::default())?;
-        let group = bloom::group(context, &grading, &attachments.color, None)?;
+        let group = bloom::group(context, &grading, &attachments.color.resolved, None)?;
         let state = RenderState::new(format!("{output:?}")).with_target(output);
         let pipelines = context.compiler().render(&RESOLVE, state);
         pipelines.warm([ResolveKey::new()])?;
@@ -80,6 +85,8 @@ impl HdrTarget {
             pipelines,
             group,
             bloom: None,
+            backdrop: None,
+            blur: None,
         })
     }
 
@@ -96,7 +103,7 @@ impl HdrTarget {
 
     /// Its light as of the end of the last pass, with one sample. It can be sampled and copied.
     pub fn color(&self) -> &wgpu::TextureView {
-        &self.attachments.color
+        &self.attachments.color.resolved
     }
 
     /// Its depth buffer. Shaders can read it, except under MSAA on GL.
@@ -116,6 +123,48 @@ impl HdrTarget {
     /// Begins a pass that goes on from the last.
     pub fn pass<'e>(&self, encoder: &'e mut wgpu::CommandEncoder) -> wgpu::RenderPass<'e> {
         self.attachments.pass(encoder, None)
+    }
+
+    /// Draws skin with its light spread under the surface. Call it after the opaque and the sky. It needs
+    /// [`HDR_FORMAT`].
+    ///
+    /// `draw_objects` is given a pass for [`Painter::draw_subsurface`](crate::Painter::draw_subsurface) alone,
+    /// with the view bound. While the blur has no pipeline that is not called, and this returns false.
+    pub fn draw_subsurface(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View,
+        draw_objects: impl FnOnce(&mut wgpu::RenderPass<'_>) -> Result<(), Error>,
+    ) -> Result<bool, Error> {
+        self.check_half_floats("the blur of skin")?;
+        let new = || SubsurfaceBlur::new(&self.context, self.size(), self.formats());
+        let blur = match self.blur {
+            Some(ref blur) => blur,
+            None => self.blur.insert(new()?),
+        };
+        blur.draw(encoder, &self.attachments, view, draw_objects)
+    }
+
+    /// Copies the picture so far, for [`Painter::draw_glass`](crate::Painter::draw_glass) in the next pass.
+    /// It needs [`HDR_FORMAT`].
+    pub fn copy_backdrop(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View,
+    ) -> Result<Backdrop, Error> {
+        self.check_half_floats("glass")?;
+        let new = || BackdropChain::new(&self.context, &self.grading, self.color());
+        let chain = match self.backdrop {
+            Some(ref mut chain) => chain,
+            None => self.backdrop.insert(new()?),
+        };
+        chain.copy(&self.context, encoder, view)
+    }
+
+    fn check_half_floats(&self, user: &str) -> Result<(), Error> {
+        let format = self.formats().color;
+        let cause = format_args!("is {format:?}, and {user} needs {HDR_FORMAT:?}");
+        check::that(format == HDR_FORMAT, "formats.color", cause)
     }
 
     /// Adds bloom, exposes and tone maps, and fills `output` with the result, which is opaque. All the

@@ -38,14 +38,17 @@
 mod setters;
 
 mod attachments;
+mod backdrop;
 mod bloom;
 mod capture;
 mod check;
 mod clip;
 mod cloth;
 mod context;
+mod crossfade;
 mod error;
 mod frame;
+mod glass_shadows;
 #[cfg(feature = "gltf")]
 pub mod gltf;
 mod gpu;
@@ -61,6 +64,7 @@ mod material;
 mod material_options;
 mod mesh;
 mod object;
+mod overlay;
 mod painter;
 mod particles;
 pub mod records;
@@ -71,6 +75,8 @@ mod shadow_settings;
 mod state;
 mod static_draws;
 mod style;
+mod substance;
+mod subsurface;
 mod surface_shaders;
 mod target;
 mod vertex_data;
@@ -82,11 +88,13 @@ mod virtual_shadows;
 #[path = "generated/shaders.rs"]
 pub mod shaders;
 
+pub use backdrop::Backdrop;
 pub use bloom::Bloom;
 pub use capture::Capture;
 pub use clip::{BonePose, Clip, ClipDescriptor};
 pub use cloth::{Cloth, ClothDescriptor, Surroundings};
 pub use context::Context;
+pub use crossfade::Crossfade;
 pub use error::Error;
 pub use frame::{Camera, Frame, Sun};
 pub use hdr::{HdrTarget, Resolve};
@@ -105,6 +113,7 @@ pub use material_options::{
 };
 pub use mesh::{Mesh, MeshDescriptor, MorphVertex};
 pub use object::Object;
+pub use overlay::{Overlay, OverlayStyle};
 pub use painter::Painter;
 pub use particles::{ParticleOptions, ParticlePool, Particles};
 pub use records::{
@@ -116,6 +125,7 @@ pub use shadow_settings::VirtualShadowSettings;
 pub use state::{mesh_state, shadow_state, sky_state};
 pub use static_draws::{NotStatic, StaticDraw, StaticDraws};
 pub use style::Style;
+pub use substance::{Eye, Glass, Hair, Substance, Subsurface};
 pub use surface_shaders::SurfaceShaders;
 pub use target::{HDR_FORMAT, TargetFormats};
 pub use vertex_data::VertexData;

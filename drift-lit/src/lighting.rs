@@ -28,6 +28,9 @@ pub struct Lighting<'a> {
     pub local_lights: &'a [LocalLight],
     /// The indices of those of the frame's `area_lights` that ask for a shadow tile.
     pub shadowed_area_lights: &'a [usize],
+    /// Turns `GLASS_SHADOWS` on while the sun casts shadows, for
+    /// [`View::glass_shadow_pass`](crate::View::glass_shadow_pass). A scene does so when it has glass that casts.
+    pub glass_shadows: bool,
 }
 
 impl Default for Lighting<'_> {
@@ -40,6 +43,7 @@ impl Default for Lighting<'_> {
             reflectivity: Reflectivity::default(),
             local_lights: &[],
             shadowed_area_lights: &[],
+            glass_shadows: false,
         }
     }
 }
@@ -51,6 +55,7 @@ impl<'a> Lighting<'a> {
     setters!(with_reflectivity => reflectivity: Reflectivity);
     setters!(with_local_lights => local_lights: &'a [LocalLight]);
     setters!(with_shadowed_area_lights => shadowed_area_lights: &'a [usize]);
+    setters!(with_glass_shadows => glass_shadows: bool);
 
     /// Its record, with no tiles and no froxels yet, in a frame that has `area_lights`.
     pub(crate) fn record(&self, area_lights: usize) -> Result<PbrView, Error> {

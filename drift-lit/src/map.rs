@@ -43,6 +43,25 @@ impl Context {
         let count = texture.mip_level_count();
         map.with_levels(self, count, |levels| self.replace_map_levels(texture, levels))
     }
+
+    /// A view of a user's map, which has at least `slices`, or else `neutral`.
+    pub(crate) fn map_view(
+        &self,
+        what: &str,
+        map: Option<&wgpu::Texture>,
+        slices: usize,
+        neutral: &wgpu::TextureView,
+    ) -> Result<wgpu::TextureView, Error> {
+        let Some(map) = map else { return Ok(neutral.clone()) };
+        let is_flat = map.dimension() == wgpu::TextureDimension::D2 && map.sample_count() == 1;
+        check::that(is_flat, what, "must be a 2D texture with one sample")?;
+        let fault = drift_runtime::version::array_fault(self.gpu.device(), map);
+        check::that(fault.is_none(), what, fault.unwrap_or_default())?;
+        let given = map.depth_or_array_layers() as usize;
+        let cause = format_args!("has {given} of the {slices} slices that the layers need");
+        check::that(given >= slices, what, cause)?;
+        self.gpu.view_as(what, map, wgpu::TextureViewDimension::D2Array)
+    }
 }
 
 impl MapDescriptor<'_> {

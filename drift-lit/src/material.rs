@@ -7,9 +7,10 @@ use crate::lights::lightmap::Lightmap;
 use crate::material_options::{AlphaMode, MapOptions, MaterialOptions};
 use crate::records::{self, Layer, MAX_LAYERS};
 use crate::shaders::{LitKey, LitMaterialGroup, LitPbrMaterialGroup, Model};
+use crate::substance::{Substance, SubstanceKind};
 use crate::surface_shaders::SurfaceShaders;
 use drift_runtime::NamedGroup;
-use drift_runtime::wgpu::{self, TextureViewDimension};
+use drift_runtime::wgpu;
 use drift_types::glam::{Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
@@ -120,6 +121,9 @@ pub struct Material {
     pub(crate) group: wgpu::BindGroup,
     /// That of `pbr`, or of its own surface.
     pub(crate) pbr_group: wgpu::BindGroup,
+    /// That of `pbr`, whatever its surface.
+    pub(crate) library_group: wgpu::BindGroup,
+    pub(crate) substance: SubstanceKind,
     pub(crate) surface: Option<SurfaceShaders>,
     is_one_sided: bool,
     pub(crate) is_unlit: bool,
@@ -163,6 +167,7 @@ impl Material {
     ) -> Result<Self, Error> {
         let has_edges = options.alpha_mode != AlphaMode::Coverage || material.cutoff.is_some();
         check::that(has_edges, "options.alpha_mode", "is `Coverage`, which needs a `cutoff`")?;
+        material.check_substance(options)?;
         let resources = Resources::new(context, material, options)?;
         let model = match material.shading {
             Shading::Standard => Model::Standard,
@@ -177,9 +182,12 @@ impl Material {
             .with_transmission(material.transmission > 0.0);
         let map_sampler = material.sampler.unwrap_or(&context.neutral.repeat_sampler);
         let group = LitMaterialGroup { map_sampler, ..resources.group().base };
+        let library_group = context.compiler().bind_group(&resources.group())?;
         Ok(Self {
             group: context.compiler().bind_group(&group)?,
-            pbr_group: context.compiler().bind_group(&resources.group())?,
+            pbr_group: library_group.clone(),
+            library_group,
+            substance: options.substance.kind(),
             surface: None,
             is_one_sided: options.one_sided,
             is_unlit: options.unlit,
@@ -203,11 +211,12 @@ impl Material {
         shaders: SurfaceShaders,
         group: &G,
     ) -> Result<Self, Error> {
+        check::that(!self.is_glass(), "material", "is glass, which has shaders of its own")?;
         let (compiler, name) = (context.compiler(), G::NAME);
-        let listed =
-            [shaders.picture.material_layout(compiler)?, shaders.shadow.material_layout(compiler)?];
+        let listed = shaders.material_layouts(compiler)?;
         let layout = compiler.layout::<G>()?;
-        let cause = format_args!("is `{name}`, which is not the material group of both `shaders`");
+        let cause =
+            format_args!("is `{name}`, which is not the material group of all the `shaders`");
         check::that(listed.iter().all(|listed| *listed == layout), "group", cause)?;
         let pbr_group = compiler.bind_group(group)?;
         Ok(Self { pbr_group, surface: Some(shaders), ..self.clone() })
@@ -221,6 +230,19 @@ impl Material {
     /// Whether only its front is drawn.
     pub fn is_one_sided(&self) -> bool {
         self.is_one_sided
+    }
+
+    /// Whether it is [glass](Substance::Glass), for [`Painter::draw_glass`](crate::Painter::draw_glass).
+    pub fn is_glass(&self) -> bool {
+        self.substance == SubstanceKind::Glass
+    }
+
+    /// Whether it is skin that [`Painter::draw_subsurface`](crate::Painter::draw_subsurface) takes:
+    /// opaque, with distances, and with no surface of your own.
+    pub fn has_subsurface(&self) -> bool {
+        self.substance == SubstanceKind::Skin { is_blurred: true }
+            && self.alpha_mode == AlphaMode::Opaque
+            && self.surface.is_none()
     }
 
     /// Sets the features of `key` that belong to a material.
@@ -240,10 +262,10 @@ impl Resources {
         options: &MaterialOptions<'_>,
     ) -> Result<Self, Error> {
         let (gpu, neutral, layers) = (&context.gpu, &context.neutral, material.layers.len());
-        let (record, pbr_record) = (material.record()?, options.record()?);
+        let (record, pbr_record) = (material.record()?, options.record(material.reflectance)?);
         let map = |field, (texture, options): (_, MapOptions<'_>), slices, fallback| {
             let sampler = options.sampler.or(material.sampler).unwrap_or(&neutral.repeat_sampler);
-            let view = map_view(context, field, texture, slices, fallback)?;
+            let view = context.map_view(&format!("material.{field}"), texture, slices, fallback)?;
             Ok::<_, Error>(Map { view, sampler: sampler.clone() })
         };
         let (white, flat) = (&neutral.white_map, &neutral.flat_map);
@@ -254,13 +276,13 @@ impl Resources {
             normal: map("normal_map", (material.normal_map, options.normal), layers, flat)?,
             orm: map("orm_map", (material.orm_map, options.orm), layers, white)?,
             emissive: map("emissive_map", (material.emissive_map, options.emissive), 1, white)?,
-            layer_mask: map_view(
-                context,
-                "layer_mask",
-                material.layer_mask,
-                1,
-                &neutral.clear_map,
-            )?,
+            layer_mask: match options.substance.map() {
+                Some((what, map)) => context.map_view(what, map, 1, white)?,
+                None => {
+                    let (mask, clear) = (material.layer_mask, &neutral.clear_map);
+                    context.map_view("material.layer_mask", mask, 1, clear)?
+                }
+            },
             lightmap: match material.shading {
                 Shading::Lightmap { page, .. } => page.clone(),
                 _ => Lightmap {
@@ -295,6 +317,21 @@ impl Resources {
 }
 
 impl MaterialDescriptor<'_> {
+    fn check_substance(&self, options: &MaterialOptions<'_>) -> Result<(), Error> {
+        let needs = |holds, need| check::that(holds, "options.substance", format!("needs {need}"));
+        match options.substance {
+            Substance::Plain => return Ok(()),
+            Substance::Glass(_) => {
+                needs(options.alpha_mode == AlphaMode::Opaque, "an `alpha_mode` of `Opaque`")?
+            }
+            Substance::Eye(_) => needs(self.mapping == Mapping::Mesh, "a `mapping` of `Mesh`")?,
+            Substance::Hair(_) | Substance::Skin(_) => {}
+        }
+        needs(self.layers.len() <= 1, "a material with one layer")?;
+        needs(matches!(self.shading, Shading::Standard), "a `shading` of `Standard`")?;
+        needs(!options.unlit, "light, and the material is `unlit`")
+    }
+
     fn record(&self) -> Result<records::Material, Error> {
         check::within("material.layers.len()", self.layers.len(), 1..=MAX_LAYERS)?;
         for (index, layer) in self.layers.iter().enumerate() {
@@ -340,26 +377,4 @@ impl MaterialDescriptor<'_> {
         }
         Ok(record)
     }
-}
-
-fn map_view(
-    context: &Context,
-    field: &str,
-    map: Option<&wgpu::Texture>,
-    slices: usize,
-    neutral: &wgpu::TextureView,
-) -> Result<wgpu::TextureView, Error> {
-    let Some(map) = map else { return Ok(neutral.clone()) };
-    let what = &format!("material.{field}");
-    let is_flat = map.dimension() == wgpu::TextureDimension::D2 && map.sample_count() == 1;
-    check::that(is_flat, what, "must be a 2D texture with one sample")?;
-    let fault = drift_runtime::version::array_fault(context.gpu.device(), map);
-    check::that(fault.is_none(), what, fault.unwrap_or_default())?;
-    let given = map.depth_or_array_layers() as usize;
-    check::that(
-        given >= slices,
-        what,
-        format_args!("has {given} of the {slices} slices that the layers need"),
-    )?;
-    context.gpu.view_as(what, map, TextureViewDimension::D2Array)
 }

@@ -3,6 +3,7 @@
 use crate::check;
 use crate::error::Error;
 use crate::records::{PbrMaterial, Placement};
+use crate::substance::Substance;
 use drift_runtime::wgpu;
 use drift_types::glam::{Mat2, Vec2, Vec4};
 
@@ -138,6 +139,8 @@ pub struct MaterialOptions<'a> {
     pub emissive: MapOptions<'a>,
     /// Where the ORM map's red is read, if not where its green and blue are.
     pub occlusion: Option<MapPlacement>,
+    /// Glass, hair, skin or an eye.
+    pub substance: Substance<'a>,
 }
 
 impl Default for MaterialOptions<'_> {
@@ -154,6 +157,7 @@ impl Default for MaterialOptions<'_> {
             orm: map,
             emissive: map,
             occlusion: None,
+            substance: Substance::Plain,
         }
     }
 }
@@ -165,10 +169,12 @@ impl<'a> MaterialOptions<'a> {
     setters!(with_albedo => albedo: MapOptions<'a>, with_normal => normal: MapOptions<'a>);
     setters!(with_orm => orm: MapOptions<'a>, with_emissive => emissive: MapOptions<'a>);
     setters!(with_occlusion => occlusion: Option<MapPlacement>);
+    setters!(with_substance => substance: Substance<'a>);
 
-    pub(crate) fn record(&self) -> Result<PbrMaterial, Error> {
+    /// `reflectance` is the descriptor's.
+    pub(crate) fn record(&self, reflectance: f32) -> Result<PbrMaterial, Error> {
         check::fraction("options.alpha", self.alpha)?;
-        Ok(PbrMaterial {
+        let mut record = PbrMaterial {
             albedo: self.albedo.placement.record("albedo.placement")?,
             normal: self.normal.placement.record("normal.placement")?,
             orm: self.orm.placement.record("orm.placement")?,
@@ -181,8 +187,10 @@ impl<'a> MaterialOptions<'a> {
             is_added: self.alpha_mode == AlphaMode::Add,
             is_covering: self.alpha_mode == AlphaMode::Coverage,
             is_one_sided: self.one_sided,
-            reserved: Default::default(),
-        })
+            reflectance,
+            ..PbrMaterial::default()
+        };
+        self.substance.fill(&mut record).map(|()| record)
     }
 
     /// Whether a map needs `VERTEX_DATA` to be read in its place.

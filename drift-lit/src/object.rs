@@ -3,6 +3,7 @@
 use crate::check;
 use crate::clip::Clip;
 use crate::context::Context;
+use crate::crossfade::Crossfade;
 use crate::error::Error;
 use crate::instances::{Crowd, Instances, mirrors};
 use crate::material::Material;
@@ -14,6 +15,7 @@ use crate::records::{Draw, Harmonics, Joints, MAX_JOINTS};
 use crate::shaders::{LitDrawGroup, LitKey, LitMaterialGroup, Model, PbrKey};
 use crate::state::Slot;
 use crate::style::Style;
+use crate::substance::SubstanceKind;
 #[cfg(feature = "scene")]
 use drift_runtime::Instance;
 use drift_runtime::RenderEncoder;
@@ -37,6 +39,7 @@ pub struct Object {
     crowd: Option<Crowd>,
     is_animated: bool,
     has_ambient: bool,
+    crossfade: Option<Crossfade>,
 }
 
 impl Object {
@@ -102,6 +105,7 @@ impl Object {
             crowd: None,
             is_animated: clip.is_some(),
             has_ambient: false,
+            crossfade: None,
         })
     }
 
@@ -152,6 +156,19 @@ impl Object {
         }
         self.has_ambient = ambient.is_some();
         self.draw.ambient = harmonics;
+        Ok(())
+    }
+
+    /// Splits the pixels that it keeps with another object, in its picture and its shadow. Only the `pbr`
+    /// shaders do so.
+    pub fn set_crossfade(&mut self, crossfade: impl Into<Option<Crossfade>>) -> Result<(), Error> {
+        self.stage_crossfade(crossfade.into()).map(|()| self.change(|_| ()))
+    }
+
+    /// The same, which the next write sends.
+    pub(crate) fn stage_crossfade(&mut self, crossfade: Option<Crossfade>) -> Result<(), Error> {
+        self.crossfade = crossfade.map(Crossfade::check).transpose()?;
+        self.draw.set_crossfade(crossfade, self.crowd.is_some());
         Ok(())
     }
 
@@ -212,7 +229,7 @@ impl Object {
 
     /// As [`Self::key`], for the `pbr` shaders, from [`View::pbr_key`](crate::View::pbr_key).
     pub fn pbr_key(&self, view: PbrKey) -> PbrKey {
-        let own = self.key(LitKey::new());
+        let (own, substance) = (self.key(LitKey::new()), self.material.substance);
         view.with_instanced(own.instanced())
             .with_animated(own.animated())
             .with_skinned(own.skinned())
@@ -222,9 +239,12 @@ impl Object {
             .with_layered(own.layered())
             .with_world_uvs(own.world_uvs())
             .with_ambient_sh(own.ambient_sh())
-            .with_dither_opacity(own.dither_opacity())
+            .with_dither_opacity(own.dither_opacity() || self.crossfade.is_some())
             .with_transmission(own.transmission())
             .with_alpha(self.is_blended())
+            .with_hair(substance == SubstanceKind::Hair)
+            .with_skin(matches!(substance, SubstanceKind::Skin { .. }))
+            .with_eye(substance == SubstanceKind::Eye)
             .with_unlit(self.material.is_unlit)
             .with_vertex_data(self.mesh.has_vertex_data || self.material.places_a_map)
     }
@@ -239,9 +259,11 @@ impl Object {
         &self.material
     }
 
-    /// Whether it writes no depth, and so is to be drawn after the sky, from far to near.
+    /// Whether it writes no depth, and so is to be drawn after the sky, from far to near. Glass
+    /// is, unless [`Painter::draw_glass`](crate::Painter::draw_glass) draws it.
     pub fn is_blended(&self) -> bool {
         matches!(self.material.alpha_mode(), AlphaMode::Blend | AlphaMode::Add)
+            || self.material.is_glass()
     }
 
     /// The face that its pipeline culls. Where only some instances are mirrored, that is neither.
@@ -270,7 +292,11 @@ impl Object {
         }
     }
 
-    fn draw_with<'e>(&self, encoder: &mut impl RenderEncoder<'e>, material: &wgpu::BindGroup) {
+    pub(crate) fn draw_with<'e>(
+        &self,
+        encoder: &mut impl RenderEncoder<'e>,
+        material: &wgpu::BindGroup,
+    ) {
         encoder.set_bind_group(LitMaterialGroup::INDEX, Some(material), &[]);
         encoder.set_bind_group(LitDrawGroup::INDEX, Some(&self.group), &[]);
         let instances = self.crowd.as_ref().map(|crowd| &crowd.buffer);
@@ -300,10 +326,11 @@ impl Object {
         }
     }
 
-    /// Becomes `other`, and keeps its own instances and ambient light.
+    /// Becomes `other`, and keeps its own instances, ambient light and crossfade.
     pub(crate) fn take_mesh_of(&mut self, mut other: Self) {
         (other.draw.ambient, other.has_ambient) = (self.draw.ambient, self.has_ambient);
-        *self = Self { crowd: self.crowd.take(), ..other };
+        other.draw.set_crossfade(self.crossfade, self.crowd.is_some());
+        *self = Self { crowd: self.crowd.take(), crossfade: self.crossfade, ..other };
     }
 
     /// Writes its uniform.
@@ -351,14 +378,15 @@ impl Object {
         pass.set_bind_group(LitDrawGroup::INDEX, &self.group, &[]);
     }
 
-    /// As [`Self::draw_pbr`], with these instances in place of its own.
+    /// As [`Self::draw_with`], with these instances in place of its own.
     pub(crate) fn draw_packed(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
+        material: &wgpu::BindGroup,
         [poses, styles]: [wgpu::BufferSlice<'_>; 2],
         count: u32,
     ) {
-        pass.set_bind_group(LitMaterialGroup::INDEX, &self.material.pbr_group, &[]);
+        pass.set_bind_group(LitMaterialGroup::INDEX, material, &[]);
         self.bind_draw_group(pass);
         pass.set_vertex_buffer(Slot::Pose as u32, poses);
         pass.set_vertex_buffer(Slot::Style as u32, styles);

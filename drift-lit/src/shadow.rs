@@ -3,6 +3,7 @@
 use crate::check;
 use crate::context::Context;
 use crate::error::Error;
+use crate::gpu::layer_view;
 use crate::records::{Caster, ShadowLayer, ShadowView};
 use crate::shaders::LitCasterGroup;
 use crate::shadow_settings::VirtualShadowSettings;
@@ -119,15 +120,7 @@ impl ShadowMap {
         )?;
         descriptor.usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
         let texture = device.create_texture(&descriptor);
-        let layers = Vec::from_iter((0..layer_count).map(|base_array_layer| {
-            texture.create_view(&wgpu::TextureViewDescriptor {
-                dimension: Some(TextureViewDimension::D2),
-                usage: Some(wgpu::TextureUsages::RENDER_ATTACHMENT),
-                base_array_layer,
-                array_layer_count: Some(1),
-                ..Default::default()
-            })
-        }));
+        let layers = Vec::from_iter((0..layer_count).map(|layer| layer_view(&texture, layer)));
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             label: Some("shadow map"),
             mag_filter: wgpu::FilterMode::Linear,
@@ -174,8 +167,13 @@ impl ShadowMap {
         layer: ShadowLayer,
     ) -> wgpu::RenderPass<'e> {
         let mut pass = self.layer_pass(encoder, layer as u32, wgpu::LoadOp::Clear(1.0));
-        pass.set_bind_group(LitCasterGroup::INDEX, &self.group, &[self.offsets[layer as usize]]);
+        self.bind(&mut pass, layer);
         pass
+    }
+
+    /// Sets the group that has the view of a layer.
+    pub fn bind(&self, pass: &mut wgpu::RenderPass<'_>, layer: ShadowLayer) {
+        pass.set_bind_group(LitCasterGroup::INDEX, &self.group, &[self.offsets[layer as usize]]);
     }
 
     pub fn layer_pass<'e>(

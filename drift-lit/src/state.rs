@@ -2,8 +2,9 @@
 
 use crate::records::{BoneVertex, LightmapVertex, MeshVertex, Pose, SkinVertex, Style};
 use crate::shadow::SHADOW_FORMAT;
-use drift_runtime::RenderEncoder;
-use drift_runtime::{RenderState, wgpu};
+use crate::target::TargetFormats;
+use drift_runtime::wgpu::{self, CompareFunction};
+use drift_runtime::{RenderEncoder, RenderState};
 
 /// The vertex buffers, in the order of [`mesh_state`].
 #[derive(Clone, Copy)]
@@ -42,11 +43,42 @@ pub fn shadow_state() -> RenderState {
 /// A state for the `sky` shader that leaves a depth buffer of this format alone. Add your target.
 /// Draw three vertices, before anything else.
 pub fn sky_state(depth: wgpu::TextureFormat) -> RenderState {
-    RenderState::new("sky").with_depth_stencil(wgpu::DepthStencilState {
-        format: depth,
+    RenderState::new("sky").with_depth_stencil(ignoring_depth(depth))
+}
+
+/// Neither tests nor writes a depth buffer of this format.
+pub(crate) fn ignoring_depth(format: wgpu::TextureFormat) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format,
         depth_write_enabled: Some(false),
         depth_compare: Some(wgpu::CompareFunction::Always),
         stencil: wgpu::StencilState::default(),
         bias: wgpu::DepthBiasState::default(),
-    })
+    }
+}
+
+/// A state with a target's depth buffer and samples. Its name has the formats, since a usage file
+/// tells states apart by name alone.
+pub(crate) fn in_target(
+    start: fn(String) -> RenderState,
+    name: &str,
+    formats: TargetFormats,
+    writes_depth: bool,
+) -> RenderState {
+    let TargetFormats { color, depth, samples, reversed_depth } = formats;
+    let compare = match (reversed_depth, writes_depth) {
+        (false, true) => CompareFunction::Less,
+        (false, false) => CompareFunction::LessEqual,
+        (true, true) => CompareFunction::Greater,
+        (true, false) => CompareFunction::GreaterEqual,
+    };
+    start(format!("{name} {color:?} {depth:?} {compare:?} x{samples}"))
+        .with_multisample(wgpu::MultisampleState { count: samples, ..Default::default() })
+        .with_depth_stencil(wgpu::DepthStencilState {
+            format: depth,
+            depth_write_enabled: Some(writes_depth),
+            depth_compare: Some(compare),
+            stencil: wgpu::StencilState::default(),
+            bias: wgpu::DepthBiasState::default(),
+        })
 }

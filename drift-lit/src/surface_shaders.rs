@@ -1,7 +1,7 @@
-//! The pair of shaders that draws a material, whatever the types of their keys.
+//! The shaders that draw a material, whatever the types of their keys.
 
 use crate::error::Error;
-use crate::shaders::{LitPbrMaterialGroup, PbrDepthKey, PbrKey};
+use crate::shaders::{LitPbrMaterialGroup, OverlayKey, PbrDepthKey, PbrKey};
 use crate::state::mesh_state;
 use drift_runtime::wgpu::{self, WasmNotSendSync};
 use drift_runtime::{Compiler, Key, RenderPipelines, RenderState, Shader, Status, TypedKey};
@@ -13,6 +13,7 @@ use std::fmt::Debug;
 pub struct SurfaceShaders {
     pub(crate) picture: &'static dyn Extension<PbrKey>,
     pub(crate) shadow: &'static dyn Extension<PbrDepthKey>,
+    pub(crate) overlay: Option<&'static dyn Extension<OverlayKey>>,
 }
 
 impl SurfaceShaders {
@@ -21,12 +22,29 @@ impl SurfaceShaders {
         picture: &'static Shader<P>,
         shadow: &'static Shader<S>,
     ) -> Self {
-        Self { picture, shadow }
+        Self { picture, shadow, overlay: None }
+    }
+
+    /// Adds a shader that extends `drift-lit::overlay`. A surface that moves vertices or cuts holes needs
+    /// one for its overlays to follow.
+    #[must_use]
+    pub const fn with_overlay<O: TypedKey>(self, overlay: &'static Shader<O>) -> Self {
+        Self { overlay: Some(overlay), ..self }
     }
 
     /// The same for two values that have the same shaders.
-    pub(crate) fn id(&self) -> [usize; 2] {
-        [std::ptr::from_ref(self.picture).addr(), std::ptr::from_ref(self.shadow).addr()]
+    pub(crate) fn id(&self) -> [usize; 3] {
+        let overlay = self.overlay.map_or(0, |overlay| std::ptr::from_ref(overlay).addr());
+        [std::ptr::from_ref(self.picture).addr(), std::ptr::from_ref(self.shadow).addr(), overlay]
+    }
+
+    pub(crate) fn material_layouts(
+        &self,
+        compiler: &Compiler,
+    ) -> Result<Vec<wgpu::BindGroupLayout>, Error> {
+        let overlay = self.overlay.map(|overlay| overlay.material_layout(compiler));
+        let pair = [self.picture.material_layout(compiler), self.shadow.material_layout(compiler)];
+        pair.into_iter().chain(overlay).collect()
     }
 }
 
@@ -39,6 +57,7 @@ pub(crate) trait Extension<K>: Debug + Sync {
 /// The pipelines of one shader in one state, by the library's key.
 pub(crate) trait Pipelines<K>: Debug + WasmNotSendSync {
     fn get(&self, key: K) -> Result<Status<'_, wgpu::RenderPipeline>, Error>;
+    /// Queues the key's stand-in, or its variant if it has none.
     fn warm_stand_in(&self, key: K) -> Result<(), Error>;
 }
 

@@ -7,6 +7,7 @@
 
 mod bad_data;
 mod cloth;
+mod effects;
 mod faults;
 mod formulas;
 mod from_0_1;

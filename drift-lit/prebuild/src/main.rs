@@ -30,7 +30,7 @@ fn build() -> Build {
         VirtualRows, ShadowVirtualPage, ShadowVirtualSlot, Mover,
         Particle, ParticleLook,
         ClothParticle, ClothLink, ClothCorner, ClothVertex, ClothStep, ClothBatch,
-        PbrView, PbrMaterial, VertexPart, Grading,
+        PbrView, PbrMaterial, VertexPart, Grading, OverlayColor,
     }
 }
 

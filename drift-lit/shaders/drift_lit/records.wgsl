@@ -16,10 +16,11 @@
 // drift-assert 55d6ca620b8afbb8 crate::records::Material
 // drift-assert 67fb4133ce05cc0d crate::records::MeshVertex
 // drift-assert 92406238301af11c crate::records::Mover
+// drift-assert 0b84f2f508a62b2b crate::records::OverlayColor
 // drift-assert 3df7005d730eaea1 crate::records::Panels
 // drift-assert 649b9bdf310e493a crate::records::Particle
 // drift-assert 2a26bb07cb569183 crate::records::ParticleLook
-// drift-assert 8bce7d1aad64bf48 crate::records::PbrMaterial
+// drift-assert b9472f17cd5eaecb crate::records::PbrMaterial
 // drift-assert ae4e9d35713bcbd6 crate::records::PbrView
 // drift-assert ed5085221f335888 crate::records::PointLights
 // drift-assert 07c7cc638b124c11 crate::records::Pose
@@ -338,6 +339,25 @@ struct Mover {
     after: vec3<f32>,
 }
 
+// drift-record 0b84f2f508a62b2b OverlayColor crate::records::pbr::OverlayColor
+/// The uniform of an overlay.
+struct OverlayColor {
+    /// Multiplies its map.
+    color: vec3<f32>,
+    /// Multiplies its map's alpha.
+    opacity: f32,
+    /// Added to the UV.
+    offset: vec2<f32>,
+    /// Multiplies the UV first.
+    repeat: f32,
+    /// How much it keeps to the edges.
+    rim: f32,
+    /// How thin those are.
+    rim_power: f32,
+    /// Zero.
+    reserved: array<vec4<f32>, 4>,
+}
+
 // drift-record 866ea03accd4e663 Panel crate::records::lights::Panel
 /// An area light. It shines along `cross(up, right)`.
 struct Panel {
@@ -437,7 +457,7 @@ struct ParticleLook {
     reserved: array<vec4<f32>, 4>,
 }
 
-// drift-record 8bce7d1aad64bf48 PbrMaterial crate::records::pbr::PbrMaterial
+// drift-record b9472f17cd5eaecb PbrMaterial crate::records::pbr::PbrMaterial
 /// What `pbr` adds to a material's uniform.
 struct PbrMaterial {
     /// Of the albedo map.
@@ -464,6 +484,34 @@ struct PbrMaterial {
     is_covering: u32,
     /// Whether only its front is drawn.
     is_one_sided: u32,
+    /// What it reflects head on, where it is not a metal.
+    reflectance: f32,
+    /// The share of glass's albedo that lets light through. It is 0 for anything else.
+    glass_transmission: f32,
+    /// Glass's index of refraction.
+    glass_index: f32,
+    /// The metres that a ray travels in glass.
+    glass_thickness: f32,
+    /// How blurred what is behind glass is.
+    glass_frost: f32,
+    /// For `HAIR`: whether a map gives the strands' direction.
+    has_flow_map: u32,
+    /// Otherwise that direction, in tangent space.
+    strand: vec2<f32>,
+    /// For the blur of skin: the metres of each channel's profile.
+    distances: vec3<f32>,
+    /// For `SKIN`: how far light reaches past the terminator.
+    wrap: f32,
+    /// For `EYE`: the unit vector along which it looks, in the mesh's space.
+    eye_axis: vec3<f32>,
+    /// How far the iris is below the top of the cornea.
+    iris_depth: f32,
+    /// The UV of the pupil.
+    iris_center: vec2<f32>,
+    /// The iris's radius in UV.
+    iris_radius: f32,
+    /// A whole number from 1 to 255, by which the blur tells one skin from another.
+    serial: f32,
     /// Zero.
     reserved: array<vec4<f32>, 8>,
 }

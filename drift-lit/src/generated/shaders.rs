@@ -3,9 +3,9 @@
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 static __EMBEDDED: ::drift_runtime::__generated::Embedded =
-    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0x33c55c53, &[])
+    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0x4113080b, &[])
         .with_record_constants(&[("drift_lit__records__FALLOFF_INVERSE_SQUARE", 0), ("drift_lit__records__FALLOFF_SMOOTH", 1), ("drift_lit__records__SHADOW_LAYER_STILL", 0), ("drift_lit__records__SHADOW_LAYER_MOVING", 1), ("drift_lit__records__TONE_MAP_FILMIC", 0), ("drift_lit__records__TONE_MAP_LINEAR", 1), ("drift_lit__records__VERTEX_PART_COLOR", 1), ("drift_lit__records__VERTEX_PART_SECOND_UV", 2), ("drift_lit__records__VERTEX_PART_JOINTS", 4)])
-        .with_buffer_layouts(&[(0x0f9ca1d9, __BUFFER_0F9CA1D9), (0x103210a6, __BUFFER_103210A6), (0x2befa798, __BUFFER_2BEFA798), (0x2df8a09c, __BUFFER_2DF8A09C), (0x30fdbe80, __BUFFER_30FDBE80), (0x31880e85, __BUFFER_31880E85), (0x4d658713, __BUFFER_4D658713), (0x59813cd3, __BUFFER_59813CD3), (0x5e16b408, __BUFFER_5E16B408), (0x6b408486, __BUFFER_6B408486), (0x733a5d13, __BUFFER_733A5D13), (0x761fa64f, __BUFFER_761FA64F), (0x7edc1f5d, __BUFFER_7EDC1F5D), (0x88c79c92, __BUFFER_88C79C92), (0x8c437f89, __BUFFER_8C437F89), (0x93d463a4, __BUFFER_93D463A4), (0x975335db, __BUFFER_975335DB), (0xa1d7c6a0, __BUFFER_A1D7C6A0), (0xa246e4f7, __BUFFER_A246E4F7), (0xabfe4224, __BUFFER_ABFE4224), (0xad8544ba, __BUFFER_AD8544BA), (0xba103208, __BUFFER_BA103208), (0xbd82a8b5, __BUFFER_BD82A8B5), (0xcdebdc57, __BUFFER_CDEBDC57), (0xd28a5990, __BUFFER_D28A5990), (0xda830702, __BUFFER_DA830702), (0xf8a487d0, __BUFFER_F8A487D0), (0xfb23b364, __BUFFER_FB23B364)]);
+        .with_buffer_layouts(&[(0x0f9ca1d9, __BUFFER_0F9CA1D9), (0x103210a6, __BUFFER_103210A6), (0x2befa798, __BUFFER_2BEFA798), (0x2c5473f8, __BUFFER_2C5473F8), (0x2df8a09c, __BUFFER_2DF8A09C), (0x30fdbe80, __BUFFER_30FDBE80), (0x31880e85, __BUFFER_31880E85), (0x4d658713, __BUFFER_4D658713), (0x59813cd3, __BUFFER_59813CD3), (0x5e16b408, __BUFFER_5E16B408), (0x6b408486, __BUFFER_6B408486), (0x733a5d13, __BUFFER_733A5D13), (0x761fa64f, __BUFFER_761FA64F), (0x7edc1f5d, __BUFFER_7EDC1F5D), (0x88c79c92, __BUFFER_88C79C92), (0x8c437f89, __BUFFER_8C437F89), (0x93d463a4, __BUFFER_93D463A4), (0x975335db, __BUFFER_975335DB), (0xa1d7c6a0, __BUFFER_A1D7C6A0), (0xa246e4f7, __BUFFER_A246E4F7), (0xabfe4224, __BUFFER_ABFE4224), (0xad8544ba, __BUFFER_AD8544BA), (0xba103208, __BUFFER_BA103208), (0xcdebdc57, __BUFFER_CDEBDC57), (0xd28a5990, __BUFFER_D28A5990), (0xda830702, __BUFFER_DA830702), (0xf19160dd, __BUFFER_F19160DD), (0xf8a487d0, __BUFFER_F8A487D0), (0xfb23b364, __BUFFER_FB23B364)]);
 
 /// Every variant of every shader.
 #[rustfmt::skip]
@@ -31,6 +31,13 @@ const __BUFFER_103210A6: ::drift_runtime::types::layout::Type = {
 const __BUFFER_2BEFA798: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::sized(&wgsl::members("Joints", &[wgsl::member("matrices", 0, &wgsl::array(&wgsl::plain("mat4x3<f32>", 64), 64, ::core::option::Option::Some(256)))]), 16384)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_2C5473F8: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reflectance", 192, &wgsl::plain("f32", 4)), wgsl::member("glass_transmission", 196, &wgsl::plain("f32", 4)), wgsl::member("glass_index", 200, &wgsl::plain("f32", 4)), wgsl::member("glass_thickness", 204, &wgsl::plain("f32", 4)), wgsl::member("glass_frost", 208, &wgsl::plain("f32", 4)), wgsl::member("has_flow_map", 212, &wgsl::plain("u32", 4)), wgsl::member("strand", 216, &wgsl::plain("vec2<f32>", 8)), wgsl::member("distances", 224, &wgsl::plain("vec3<f32>", 12)), wgsl::member("wrap", 236, &wgsl::plain("f32", 4)), wgsl::member("eye_axis", 240, &wgsl::plain("vec3<f32>", 12)), wgsl::member("iris_depth", 252, &wgsl::plain("f32", 4)), wgsl::member("iris_center", 256, &wgsl::plain("vec2<f32>", 8)), wgsl::member("iris_radius", 264, &wgsl::plain("f32", 4)), wgsl::member("serial", 268, &wgsl::plain("f32", 4)), wgsl::member("reserved", 272, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 400)
 };
 
 #[rustfmt::skip]
@@ -168,13 +175,6 @@ const __BUFFER_BA103208: ::drift_runtime::types::layout::Type = {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_BD82A8B5: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reserved", 192, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 320)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 const __BUFFER_CDEBDC57: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::sized(&wgsl::members("Grading", &[wgsl::member("tints", 0, &wgsl::array(&wgsl::plain("vec3<f32>", 12), 16, ::core::option::Option::Some(6))), wgsl::member("threshold", 96, &wgsl::plain("f32", 4)), wgsl::member("ramp", 100, &wgsl::plain("f32", 4)), wgsl::member("intensity", 104, &wgsl::plain("f32", 4)), wgsl::member("exposure", 108, &wgsl::plain("f32", 4)), wgsl::member("tone_map", 112, &wgsl::plain("u32", 4)), wgsl::member("reserved", 128, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(4)))]), 192)
@@ -192,6 +192,13 @@ const __BUFFER_D28A5990: ::drift_runtime::types::layout::Type = {
 const __BUFFER_DA830702: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::sized(&wgsl::members("PbrView", &[wgsl::member("turn", 0, &wgsl::plain("vec2<f32>", 8)), wgsl::member("reflectivity", 8, &wgsl::plain("vec2<f32>", 8)), wgsl::member("environment_intensity", 16, &wgsl::plain("f32", 4)), wgsl::member("shows_environment", 20, &wgsl::plain("u32", 4)), wgsl::member("sky_blur", 24, &wgsl::plain("f32", 4)), wgsl::member("lamp_count", 28, &wgsl::plain("u32", 4)), wgsl::member("is_binned", 32, &wgsl::plain("u32", 4)), wgsl::member("panel_tiles", 48, &wgsl::array(&wgsl::plain("vec4<u32>", 16), 16, ::core::option::Option::Some(8))), wgsl::member("lamps", 176, &wgsl::array(&wgsl::sized(&wgsl::members("Lamp", &[wgsl::member("point", 0, &wgsl::sized(&wgsl::members("PointLight", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("color", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("falloff", 28, &wgsl::plain("u32", 4))]), 32)), wgsl::member("direction", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("cone_scale", 44, &wgsl::plain("f32", 4)), wgsl::member("cone_offset", 48, &wgsl::plain("f32", 4)), wgsl::member("first_tile", 52, &wgsl::plain("u32", 4)), wgsl::member("tile_count", 56, &wgsl::plain("u32", 4))]), 64), 64, ::core::option::Option::Some(64))), wgsl::member("tiles", 4272, &wgsl::array(&wgsl::sized(&wgsl::members("Tile", &[wgsl::member("clip_from_world", 0, &wgsl::plain("mat4x4<f32>", 64)), wgsl::member("corner", 64, &wgsl::plain("vec2<f32>", 8)), wgsl::member("size", 72, &wgsl::plain("f32", 4)), wgsl::member("texel", 76, &wgsl::plain("f32", 4)), wgsl::member("spread", 80, &wgsl::plain("f32", 4)), wgsl::member("layer", 84, &wgsl::plain("u32", 4))]), 96), 96, ::core::option::Option::Some(32))), wgsl::member("reserved", 7344, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(16)))]), 7600)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_F19160DD: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("OverlayColor", &[wgsl::member("color", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("opacity", 12, &wgsl::plain("f32", 4)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("repeat", 24, &wgsl::plain("f32", 4)), wgsl::member("rim", 28, &wgsl::plain("f32", 4)), wgsl::member("rim_power", 32, &wgsl::plain("f32", 4)), wgsl::member("reserved", 48, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(4)))]), 112)
 };
 
 #[rustfmt::skip]
@@ -353,6 +360,52 @@ impl ::drift_runtime::NamedGroup for LitDrawGroup<'_> {
     fn table() -> &'static ::drift_runtime::Table { &TABLE }
 }
 
+/// The resources of the group `lit_glass_view`. An `Option` is needed only by some layouts.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Debug)]
+pub struct LitGlassViewGroup<'a> {
+    /// Those of `lit_pbr_view`, which it extends.
+    pub base: LitPbrViewGroup<'a>,
+    /// `@binding(19) backdrop: texture_2d<f32>`
+    pub backdrop: &'a ::drift_runtime::wgpu::TextureView,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl LitGlassViewGroup<'_> {
+    /// The number in `@group`.
+    pub const INDEX: u32 = 0;
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Group for LitGlassViewGroup<'_> {
+    fn index(&self) -> u32 { 0 }
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
+        let group = ::core::clone::Clone::clone(self);
+        ::drift_runtime::Group::resources(&self.base, resources);
+        resources.add(19, "backdrop", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.backdrop)));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> LitGlassViewGroup<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn of<>(base: LitPbrViewGroup<'a>, backdrop: &'a ::drift_runtime::wgpu::TextureView) -> Self {
+        Self { base: base, backdrop: backdrop }
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::NamedGroup for LitGlassViewGroup<'_> {
+    const NAME: &'static str = "lit_glass_view";
+    fn table() -> &'static ::drift_runtime::Table { &TABLE }
+}
+
 /// The resources of the group `lit_material`. An `Option` is needed only by some layouts.
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
@@ -421,6 +474,56 @@ impl<'a> LitMaterialGroup<'a> {
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::drift_runtime::NamedGroup for LitMaterialGroup<'_> {
     const NAME: &'static str = "lit_material";
+    fn table() -> &'static ::drift_runtime::Table { &TABLE }
+}
+
+/// The resources of the group `lit_overlay`. An `Option` is needed only by some layouts.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Debug)]
+pub struct LitOverlayGroup<'a> {
+    /// `@binding(0) overlay: OverlayColor`
+    pub overlay: ::drift_runtime::wgpu::BufferBinding<'a>,
+    /// `@binding(1) overlay_map: texture_2d_array<f32>`
+    pub overlay_map: &'a ::drift_runtime::wgpu::TextureView,
+    /// `@binding(2) overlay_sampler: sampler`
+    pub overlay_sampler: &'a ::drift_runtime::wgpu::Sampler,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl LitOverlayGroup<'_> {
+    /// The number in `@group`.
+    pub const INDEX: u32 = 3;
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Group for LitOverlayGroup<'_> {
+    fn index(&self) -> u32 { 3 }
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
+        let group = ::core::clone::Clone::clone(self);
+        resources.add(0, "overlay", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.overlay)));
+        resources.add(1, "overlay_map", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.overlay_map)));
+        resources.add(2, "overlay_sampler", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Sampler(group.overlay_sampler)));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> LitOverlayGroup<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn of<B0: ::drift_runtime::BufferSource<'a>>(overlay: B0, overlay_map: &'a ::drift_runtime::wgpu::TextureView, overlay_sampler: &'a ::drift_runtime::wgpu::Sampler) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("overlay", B0::RECORD.as_ref(), &[__BUFFER_F19160DD]) };
+        Self { overlay: overlay.into_binding(), overlay_map: overlay_map, overlay_sampler: overlay_sampler }
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::NamedGroup for LitOverlayGroup<'_> {
+    const NAME: &'static str = "lit_overlay";
     fn table() -> &'static ::drift_runtime::Table { &TABLE }
 }
 
@@ -518,7 +621,7 @@ impl<'a> LitPbrMaterialGroup<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
     pub fn of<B1: ::drift_runtime::BufferSource<'a>>(base: LitMaterialGroup<'a>, pbr_material: B1, normal_sampler: &'a ::drift_runtime::wgpu::Sampler, orm_sampler: &'a ::drift_runtime::wgpu::Sampler, emissive_sampler: &'a ::drift_runtime::wgpu::Sampler) -> Self {
-        const { ::drift_runtime::types::__private::assert_fits("pbr_material", B1::RECORD.as_ref(), &[__BUFFER_BD82A8B5]) };
+        const { ::drift_runtime::types::__private::assert_fits("pbr_material", B1::RECORD.as_ref(), &[__BUFFER_2C5473F8]) };
         Self { base: base, pbr_material: pbr_material.into_binding(), normal_sampler: normal_sampler, orm_sampler: orm_sampler, emissive_sampler: emissive_sampler }
     }
 }
@@ -640,6 +743,55 @@ impl<'a> LitResolveGroup<'a> {
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::drift_runtime::NamedGroup for LitResolveGroup<'_> {
     const NAME: &'static str = "lit_resolve";
+    fn table() -> &'static ::drift_runtime::Table { &TABLE }
+}
+
+/// The resources of the group `lit_subsurface`. An `Option` is needed only by some layouts.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Debug)]
+pub struct LitSubsurfaceGroup<'a> {
+    /// `@binding(0) diffuse_lights: texture_2d<f32>`
+    pub diffuse_lights: &'a ::drift_runtime::wgpu::TextureView,
+    /// `@binding(1) albedos: texture_2d<f32>`
+    pub albedos: &'a ::drift_runtime::wgpu::TextureView,
+    /// `@binding(2) profiles: texture_2d<f32>`
+    pub profiles: &'a ::drift_runtime::wgpu::TextureView,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl LitSubsurfaceGroup<'_> {
+    /// The number in `@group`.
+    pub const INDEX: u32 = 1;
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Group for LitSubsurfaceGroup<'_> {
+    fn index(&self) -> u32 { 1 }
+    fn resources<'a>(&'a self, resources: &mut ::drift_runtime::__generated::Resources<'a>) {
+        let group = ::core::clone::Clone::clone(self);
+        resources.add(0, "diffuse_lights", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.diffuse_lights)));
+        resources.add(1, "albedos", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.albedos)));
+        resources.add(2, "profiles", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.profiles)));
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl<'a> LitSubsurfaceGroup<'a> {
+    /// The resources that every layout needs. A typed buffer whose record has another layout than
+    /// its binding does not compile.
+    pub fn of<>(diffuse_lights: &'a ::drift_runtime::wgpu::TextureView, albedos: &'a ::drift_runtime::wgpu::TextureView, profiles: &'a ::drift_runtime::wgpu::TextureView) -> Self {
+        Self { diffuse_lights: diffuse_lights, albedos: albedos, profiles: profiles }
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::NamedGroup for LitSubsurfaceGroup<'_> {
+    const NAME: &'static str = "lit_subsurface";
     fn table() -> &'static ::drift_runtime::Table { &TABLE }
 }
 
@@ -1332,6 +1484,338 @@ pub mod depth {
     pub const VERTEX: &str = "vertex";
 }
 
+/// The shader `glass`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static GLASS: ::drift_runtime::Shader<GlassKey> = __EMBEDDED.shader("glass");
+
+/// A value for each feature of the shader `glass`.
+///
+/// Asking for a key that breaks one of these rules is an error:
+/// - `!ANIMATED || INSTANCED`
+/// - `!SKINNED || !INSTANCED`
+/// - `!MORPHED || !INSTANCED`
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GlassKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl GlassKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&GLASS, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        GLASS.variant(self)
+    }
+
+    /// Sets `INSTANCED`.
+    #[must_use]
+    pub const fn with_instanced(self, value: bool) -> Self { Self { bits: (self.bits & !0x1) | ((value as u128) << 0) } }
+
+    /// The value of `INSTANCED`.
+    pub const fn instanced(self) -> bool { self.bits & 0x1 != 0 }
+
+    /// Sets `ANIMATED`.
+    #[must_use]
+    pub const fn with_animated(self, value: bool) -> Self { Self { bits: (self.bits & !0x2) | ((value as u128) << 1) } }
+
+    /// The value of `ANIMATED`.
+    pub const fn animated(self) -> bool { self.bits & 0x2 != 0 }
+
+    /// Sets `SKINNED`.
+    #[must_use]
+    pub const fn with_skinned(self, value: bool) -> Self { Self { bits: (self.bits & !0x4) | ((value as u128) << 2) } }
+
+    /// The value of `SKINNED`.
+    pub const fn skinned(self) -> bool { self.bits & 0x4 != 0 }
+
+    /// Sets `MORPHED`.
+    #[must_use]
+    pub const fn with_morphed(self, value: bool) -> Self { Self { bits: (self.bits & !0x8) | ((value as u128) << 3) } }
+
+    /// The value of `MORPHED`.
+    pub const fn morphed(self) -> bool { self.bits & 0x8 != 0 }
+
+    /// Sets `CUTOUT`.
+    #[must_use]
+    pub const fn with_cutout(self, value: bool) -> Self { Self { bits: (self.bits & !0x10) | ((value as u128) << 4) } }
+
+    /// The value of `CUTOUT`.
+    pub const fn cutout(self) -> bool { self.bits & 0x10 != 0 }
+
+    /// Sets `SHADOWS`.
+    #[must_use]
+    pub const fn with_shadows(self, value: Shadows) -> Self { Self { bits: (self.bits & !0x60) | ((value as u128) << 5) } }
+
+    /// The value of `SHADOWS`.
+    pub const fn shadows(self) -> Shadows { Shadows::VALUES[match ((self.bits & 0x60) >> 5) as usize { index @ ..3 => index, _ => 0 }] }
+
+    /// Sets `CLUSTERED`.
+    #[must_use]
+    pub const fn with_clustered(self, value: bool) -> Self { Self { bits: (self.bits & !0x80) | ((value as u128) << 7) } }
+
+    /// The value of `CLUSTERED`.
+    pub const fn clustered(self) -> bool { self.bits & 0x80 != 0 }
+
+    /// Sets `LIGHT_VOLUME`.
+    #[must_use]
+    pub const fn with_light_volume(self, value: bool) -> Self { Self { bits: (self.bits & !0x100) | ((value as u128) << 8) } }
+
+    /// The value of `LIGHT_VOLUME`.
+    pub const fn light_volume(self) -> bool { self.bits & 0x100 != 0 }
+
+    /// Sets `AMBIENT_SH`.
+    #[must_use]
+    pub const fn with_ambient_sh(self, value: bool) -> Self { Self { bits: (self.bits & !0x200) | ((value as u128) << 9) } }
+
+    /// The value of `AMBIENT_SH`.
+    pub const fn ambient_sh(self) -> bool { self.bits & 0x200 != 0 }
+
+    /// Sets `AREA_LIGHTS`.
+    #[must_use]
+    pub const fn with_area_lights(self, value: bool) -> Self { Self { bits: (self.bits & !0x400) | ((value as u128) << 10) } }
+
+    /// The value of `AREA_LIGHTS`.
+    pub const fn area_lights(self) -> bool { self.bits & 0x400 != 0 }
+
+    /// Sets `DITHER_OPACITY`.
+    #[must_use]
+    pub const fn with_dither_opacity(self, value: bool) -> Self { Self { bits: (self.bits & !0x800) | ((value as u128) << 11) } }
+
+    /// The value of `DITHER_OPACITY`.
+    pub const fn dither_opacity(self) -> bool { self.bits & 0x800 != 0 }
+
+    /// Sets `TRANSMISSION`.
+    #[must_use]
+    pub const fn with_transmission(self, value: bool) -> Self { Self { bits: (self.bits & !0x1000) | ((value as u128) << 12) } }
+
+    /// The value of `TRANSMISSION`.
+    pub const fn transmission(self) -> bool { self.bits & 0x1000 != 0 }
+
+    /// Sets `ENVIRONMENT`.
+    #[must_use]
+    pub const fn with_environment(self, value: bool) -> Self { Self { bits: (self.bits & !0x2000) | ((value as u128) << 13) } }
+
+    /// The value of `ENVIRONMENT`.
+    pub const fn environment(self) -> bool { self.bits & 0x2000 != 0 }
+
+    /// Sets `LOCAL_LIGHTS`.
+    #[must_use]
+    pub const fn with_local_lights(self, value: bool) -> Self { Self { bits: (self.bits & !0x4000) | ((value as u128) << 14) } }
+
+    /// The value of `LOCAL_LIGHTS`.
+    pub const fn local_lights(self) -> bool { self.bits & 0x4000 != 0 }
+
+    /// Sets `VERTEX_DATA`.
+    #[must_use]
+    pub const fn with_vertex_data(self, value: bool) -> Self { Self { bits: (self.bits & !0x8000) | ((value as u128) << 15) } }
+
+    /// The value of `VERTEX_DATA`.
+    pub const fn vertex_data(self) -> bool { self.bits & 0x8000 != 0 }
+
+    /// Sets `MOVING_SUN`.
+    #[must_use]
+    pub const fn with_moving_sun(self, value: bool) -> Self { Self { bits: (self.bits & !0x10000) | ((value as u128) << 16) } }
+
+    /// The value of `MOVING_SUN`.
+    pub const fn moving_sun(self) -> bool { self.bits & 0x10000 != 0 }
+
+    /// Sets `WORLD_UVS`.
+    #[must_use]
+    pub const fn with_world_uvs(self, value: bool) -> Self { Self { bits: (self.bits & !0x20000) | ((value as u128) << 17) } }
+
+    /// The value of `WORLD_UVS`.
+    pub const fn world_uvs(self) -> bool { self.bits & 0x20000 != 0 }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for GlassKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for GlassKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &GLASS }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for GlassKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&GLASS, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for GlassKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "GlassKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for GlassKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { GLASS.parse_key(text) }
+}
+
+/// The entry points and overrides of the shader `glass`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod glass {
+    /// The fragment entry point `fragment`.
+    pub const FRAGMENT: &str = "fragment";
+    /// The vertex entry point `vertex`.
+    pub const VERTEX: &str = "vertex";
+}
+
+/// The shader `glass_shadow`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static GLASS_SHADOW: ::drift_runtime::Shader<GlassShadowKey> = __EMBEDDED.shader("glass_shadow");
+
+/// A value for each feature of the shader `glass_shadow`.
+///
+/// Asking for a key that breaks one of these rules is an error:
+/// - `!ANIMATED || INSTANCED`
+/// - `!SKINNED || !INSTANCED`
+/// - `!MORPHED || !INSTANCED`
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GlassShadowKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl GlassShadowKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&GLASS_SHADOW, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        GLASS_SHADOW.variant(self)
+    }
+
+    /// Sets `INSTANCED`.
+    #[must_use]
+    pub const fn with_instanced(self, value: bool) -> Self { Self { bits: (self.bits & !0x1) | ((value as u128) << 0) } }
+
+    /// The value of `INSTANCED`.
+    pub const fn instanced(self) -> bool { self.bits & 0x1 != 0 }
+
+    /// Sets `ANIMATED`.
+    #[must_use]
+    pub const fn with_animated(self, value: bool) -> Self { Self { bits: (self.bits & !0x2) | ((value as u128) << 1) } }
+
+    /// The value of `ANIMATED`.
+    pub const fn animated(self) -> bool { self.bits & 0x2 != 0 }
+
+    /// Sets `SKINNED`.
+    #[must_use]
+    pub const fn with_skinned(self, value: bool) -> Self { Self { bits: (self.bits & !0x4) | ((value as u128) << 2) } }
+
+    /// The value of `SKINNED`.
+    pub const fn skinned(self) -> bool { self.bits & 0x4 != 0 }
+
+    /// Sets `MORPHED`.
+    #[must_use]
+    pub const fn with_morphed(self, value: bool) -> Self { Self { bits: (self.bits & !0x8) | ((value as u128) << 3) } }
+
+    /// The value of `MORPHED`.
+    pub const fn morphed(self) -> bool { self.bits & 0x8 != 0 }
+
+    /// Sets `CUTOUT`.
+    #[must_use]
+    pub const fn with_cutout(self, value: bool) -> Self { Self { bits: (self.bits & !0x10) | ((value as u128) << 4) } }
+
+    /// The value of `CUTOUT`.
+    pub const fn cutout(self) -> bool { self.bits & 0x10 != 0 }
+
+    /// Sets `WORLD_UVS`.
+    #[must_use]
+    pub const fn with_world_uvs(self, value: bool) -> Self { Self { bits: (self.bits & !0x20) | ((value as u128) << 5) } }
+
+    /// The value of `WORLD_UVS`.
+    pub const fn world_uvs(self) -> bool { self.bits & 0x20 != 0 }
+
+    /// Sets `DITHER_OPACITY`.
+    #[must_use]
+    pub const fn with_dither_opacity(self, value: bool) -> Self { Self { bits: (self.bits & !0x40) | ((value as u128) << 6) } }
+
+    /// The value of `DITHER_OPACITY`.
+    pub const fn dither_opacity(self) -> bool { self.bits & 0x40 != 0 }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for GlassShadowKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for GlassShadowKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &GLASS_SHADOW }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for GlassShadowKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&GLASS_SHADOW, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for GlassShadowKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "GlassShadowKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for GlassShadowKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { GLASS_SHADOW.parse_key(text) }
+}
+
+/// The entry points and overrides of the shader `glass_shadow`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod glass_shadow {
+    /// The fragment entry point `fragment`.
+    pub const FRAGMENT: &str = "fragment";
+    /// The vertex entry point `vertex`.
+    pub const VERTEX: &str = "vertex";
+}
+
 /// The shader `lit`.
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
@@ -1650,6 +2134,151 @@ pub mod mark_slots {
     pub const MAIN: &str = "main";
     /// The workgroup size of `main`.
     pub const MAIN_WORKGROUP_SIZE: [u32; 3] = [64, 1, 1];
+}
+
+/// The shader `overlay`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static OVERLAY: ::drift_runtime::Shader<OverlayKey> = __EMBEDDED.shader("overlay");
+
+/// A value for each feature of the shader `overlay`.
+///
+/// Asking for a key that breaks one of these rules is an error:
+/// - `!ANIMATED || INSTANCED`
+/// - `!SKINNED || !INSTANCED`
+/// - `!MORPHED || !INSTANCED`
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OverlayKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl OverlayKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&OVERLAY, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        OVERLAY.variant(self)
+    }
+
+    /// Sets `INSTANCED`.
+    #[must_use]
+    pub const fn with_instanced(self, value: bool) -> Self { Self { bits: (self.bits & !0x1) | ((value as u128) << 0) } }
+
+    /// The value of `INSTANCED`.
+    pub const fn instanced(self) -> bool { self.bits & 0x1 != 0 }
+
+    /// Sets `ANIMATED`.
+    #[must_use]
+    pub const fn with_animated(self, value: bool) -> Self { Self { bits: (self.bits & !0x2) | ((value as u128) << 1) } }
+
+    /// The value of `ANIMATED`.
+    pub const fn animated(self) -> bool { self.bits & 0x2 != 0 }
+
+    /// Sets `SKINNED`.
+    #[must_use]
+    pub const fn with_skinned(self, value: bool) -> Self { Self { bits: (self.bits & !0x4) | ((value as u128) << 2) } }
+
+    /// The value of `SKINNED`.
+    pub const fn skinned(self) -> bool { self.bits & 0x4 != 0 }
+
+    /// Sets `MORPHED`.
+    #[must_use]
+    pub const fn with_morphed(self, value: bool) -> Self { Self { bits: (self.bits & !0x8) | ((value as u128) << 3) } }
+
+    /// The value of `MORPHED`.
+    pub const fn morphed(self) -> bool { self.bits & 0x8 != 0 }
+
+    /// Sets `CUTOUT`.
+    #[must_use]
+    pub const fn with_cutout(self, value: bool) -> Self { Self { bits: (self.bits & !0x10) | ((value as u128) << 4) } }
+
+    /// The value of `CUTOUT`.
+    pub const fn cutout(self) -> bool { self.bits & 0x10 != 0 }
+
+    /// Sets `ALPHA`.
+    #[must_use]
+    pub const fn with_alpha(self, value: bool) -> Self { Self { bits: (self.bits & !0x20) | ((value as u128) << 5) } }
+
+    /// The value of `ALPHA`.
+    pub const fn alpha(self) -> bool { self.bits & 0x20 != 0 }
+
+    /// Sets `VERTEX_DATA`.
+    #[must_use]
+    pub const fn with_vertex_data(self, value: bool) -> Self { Self { bits: (self.bits & !0x40) | ((value as u128) << 6) } }
+
+    /// The value of `VERTEX_DATA`.
+    pub const fn vertex_data(self) -> bool { self.bits & 0x40 != 0 }
+
+    /// Sets `LAYERED`.
+    #[must_use]
+    pub const fn with_layered(self, value: bool) -> Self { Self { bits: (self.bits & !0x80) | ((value as u128) << 7) } }
+
+    /// The value of `LAYERED`.
+    pub const fn layered(self) -> bool { self.bits & 0x80 != 0 }
+
+    /// Sets `WORLD_UVS`.
+    #[must_use]
+    pub const fn with_world_uvs(self, value: bool) -> Self { Self { bits: (self.bits & !0x100) | ((value as u128) << 8) } }
+
+    /// The value of `WORLD_UVS`.
+    pub const fn world_uvs(self) -> bool { self.bits & 0x100 != 0 }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for OverlayKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for OverlayKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &OVERLAY }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for OverlayKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&OVERLAY, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for OverlayKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "OverlayKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for OverlayKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { OVERLAY.parse_key(text) }
+}
+
+/// The entry points and overrides of the shader `overlay`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod overlay {
+    /// The fragment entry point `fragment`.
+    pub const FRAGMENT: &str = "fragment";
+    /// The vertex entry point `vertex`.
+    pub const VERTEX: &str = "vertex";
 }
 
 /// The shader `particles`.
@@ -2035,19 +2664,47 @@ impl PbrKey {
     /// The value of `UNLIT`.
     pub const fn unlit(self) -> bool { self.bits & 0x100000 != 0 }
 
+    /// Sets `GLASS_SHADOWS`.
+    #[must_use]
+    pub const fn with_glass_shadows(self, value: bool) -> Self { Self { bits: (self.bits & !0x200000) | ((value as u128) << 21) } }
+
+    /// The value of `GLASS_SHADOWS`.
+    pub const fn glass_shadows(self) -> bool { self.bits & 0x200000 != 0 }
+
+    /// Sets `HAIR`.
+    #[must_use]
+    pub const fn with_hair(self, value: bool) -> Self { Self { bits: (self.bits & !0x400000) | ((value as u128) << 22) } }
+
+    /// The value of `HAIR`.
+    pub const fn hair(self) -> bool { self.bits & 0x400000 != 0 }
+
+    /// Sets `SKIN`.
+    #[must_use]
+    pub const fn with_skin(self, value: bool) -> Self { Self { bits: (self.bits & !0x800000) | ((value as u128) << 23) } }
+
+    /// The value of `SKIN`.
+    pub const fn skin(self) -> bool { self.bits & 0x800000 != 0 }
+
+    /// Sets `EYE`.
+    #[must_use]
+    pub const fn with_eye(self, value: bool) -> Self { Self { bits: (self.bits & !0x1000000) | ((value as u128) << 24) } }
+
+    /// The value of `EYE`.
+    pub const fn eye(self) -> bool { self.bits & 0x1000000 != 0 }
+
     /// Sets `MOVING_SUN`.
     #[must_use]
-    pub const fn with_moving_sun(self, value: bool) -> Self { Self { bits: (self.bits & !0x200000) | ((value as u128) << 21) } }
+    pub const fn with_moving_sun(self, value: bool) -> Self { Self { bits: (self.bits & !0x2000000) | ((value as u128) << 25) } }
 
     /// The value of `MOVING_SUN`.
-    pub const fn moving_sun(self) -> bool { self.bits & 0x200000 != 0 }
+    pub const fn moving_sun(self) -> bool { self.bits & 0x2000000 != 0 }
 
     /// Sets `LAYERED`.
     #[must_use]
-    pub const fn with_layered(self, value: bool) -> Self { Self { bits: (self.bits & !0x400000) | ((value as u128) << 22) } }
+    pub const fn with_layered(self, value: bool) -> Self { Self { bits: (self.bits & !0x4000000) | ((value as u128) << 26) } }
 
     /// The value of `LAYERED`.
-    pub const fn layered(self) -> bool { self.bits & 0x400000 != 0 }
+    pub const fn layered(self) -> bool { self.bits & 0x4000000 != 0 }
 }
 
 #[rustfmt::skip]
@@ -2881,6 +3538,289 @@ pub mod solve_cloth {
     pub const SOLVE_WORKGROUP_SIZE: [u32; 3] = [64, 1, 1];
 }
 
+/// The shader `subsurface`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static SUBSURFACE: ::drift_runtime::Shader<SubsurfaceKey> = __EMBEDDED.shader("subsurface");
+
+/// A value for each feature of the shader `subsurface`.
+///
+/// Asking for a key that breaks one of these rules is an error:
+/// - `!ANIMATED || INSTANCED`
+/// - `!SKINNED || !INSTANCED`
+/// - `!MORPHED || !INSTANCED`
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SubsurfaceKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl SubsurfaceKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&SUBSURFACE, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        SUBSURFACE.variant(self)
+    }
+
+    /// Sets `INSTANCED`.
+    #[must_use]
+    pub const fn with_instanced(self, value: bool) -> Self { Self { bits: (self.bits & !0x1) | ((value as u128) << 0) } }
+
+    /// The value of `INSTANCED`.
+    pub const fn instanced(self) -> bool { self.bits & 0x1 != 0 }
+
+    /// Sets `ANIMATED`.
+    #[must_use]
+    pub const fn with_animated(self, value: bool) -> Self { Self { bits: (self.bits & !0x2) | ((value as u128) << 1) } }
+
+    /// The value of `ANIMATED`.
+    pub const fn animated(self) -> bool { self.bits & 0x2 != 0 }
+
+    /// Sets `SKINNED`.
+    #[must_use]
+    pub const fn with_skinned(self, value: bool) -> Self { Self { bits: (self.bits & !0x4) | ((value as u128) << 2) } }
+
+    /// The value of `SKINNED`.
+    pub const fn skinned(self) -> bool { self.bits & 0x4 != 0 }
+
+    /// Sets `MORPHED`.
+    #[must_use]
+    pub const fn with_morphed(self, value: bool) -> Self { Self { bits: (self.bits & !0x8) | ((value as u128) << 3) } }
+
+    /// The value of `MORPHED`.
+    pub const fn morphed(self) -> bool { self.bits & 0x8 != 0 }
+
+    /// Sets `CUTOUT`.
+    #[must_use]
+    pub const fn with_cutout(self, value: bool) -> Self { Self { bits: (self.bits & !0x10) | ((value as u128) << 4) } }
+
+    /// The value of `CUTOUT`.
+    pub const fn cutout(self) -> bool { self.bits & 0x10 != 0 }
+
+    /// Sets `SHADOWS`.
+    #[must_use]
+    pub const fn with_shadows(self, value: Shadows) -> Self { Self { bits: (self.bits & !0x60) | ((value as u128) << 5) } }
+
+    /// The value of `SHADOWS`.
+    pub const fn shadows(self) -> Shadows { Shadows::VALUES[match ((self.bits & 0x60) >> 5) as usize { index @ ..3 => index, _ => 0 }] }
+
+    /// Sets `CLUSTERED`.
+    #[must_use]
+    pub const fn with_clustered(self, value: bool) -> Self { Self { bits: (self.bits & !0x80) | ((value as u128) << 7) } }
+
+    /// The value of `CLUSTERED`.
+    pub const fn clustered(self) -> bool { self.bits & 0x80 != 0 }
+
+    /// Sets `LIGHT_VOLUME`.
+    #[must_use]
+    pub const fn with_light_volume(self, value: bool) -> Self { Self { bits: (self.bits & !0x100) | ((value as u128) << 8) } }
+
+    /// The value of `LIGHT_VOLUME`.
+    pub const fn light_volume(self) -> bool { self.bits & 0x100 != 0 }
+
+    /// Sets `AMBIENT_SH`.
+    #[must_use]
+    pub const fn with_ambient_sh(self, value: bool) -> Self { Self { bits: (self.bits & !0x200) | ((value as u128) << 9) } }
+
+    /// The value of `AMBIENT_SH`.
+    pub const fn ambient_sh(self) -> bool { self.bits & 0x200 != 0 }
+
+    /// Sets `AREA_LIGHTS`.
+    #[must_use]
+    pub const fn with_area_lights(self, value: bool) -> Self { Self { bits: (self.bits & !0x400) | ((value as u128) << 10) } }
+
+    /// The value of `AREA_LIGHTS`.
+    pub const fn area_lights(self) -> bool { self.bits & 0x400 != 0 }
+
+    /// Sets `DITHER_OPACITY`.
+    #[must_use]
+    pub const fn with_dither_opacity(self, value: bool) -> Self { Self { bits: (self.bits & !0x800) | ((value as u128) << 11) } }
+
+    /// The value of `DITHER_OPACITY`.
+    pub const fn dither_opacity(self) -> bool { self.bits & 0x800 != 0 }
+
+    /// Sets `TRANSMISSION`.
+    #[must_use]
+    pub const fn with_transmission(self, value: bool) -> Self { Self { bits: (self.bits & !0x1000) | ((value as u128) << 12) } }
+
+    /// The value of `TRANSMISSION`.
+    pub const fn transmission(self) -> bool { self.bits & 0x1000 != 0 }
+
+    /// Sets `ENVIRONMENT`.
+    #[must_use]
+    pub const fn with_environment(self, value: bool) -> Self { Self { bits: (self.bits & !0x2000) | ((value as u128) << 13) } }
+
+    /// The value of `ENVIRONMENT`.
+    pub const fn environment(self) -> bool { self.bits & 0x2000 != 0 }
+
+    /// Sets `LOCAL_LIGHTS`.
+    #[must_use]
+    pub const fn with_local_lights(self, value: bool) -> Self { Self { bits: (self.bits & !0x4000) | ((value as u128) << 14) } }
+
+    /// The value of `LOCAL_LIGHTS`.
+    pub const fn local_lights(self) -> bool { self.bits & 0x4000 != 0 }
+
+    /// Sets `VERTEX_DATA`.
+    #[must_use]
+    pub const fn with_vertex_data(self, value: bool) -> Self { Self { bits: (self.bits & !0x8000) | ((value as u128) << 15) } }
+
+    /// The value of `VERTEX_DATA`.
+    pub const fn vertex_data(self) -> bool { self.bits & 0x8000 != 0 }
+
+    /// Sets `GLASS_SHADOWS`.
+    #[must_use]
+    pub const fn with_glass_shadows(self, value: bool) -> Self { Self { bits: (self.bits & !0x10000) | ((value as u128) << 16) } }
+
+    /// The value of `GLASS_SHADOWS`.
+    pub const fn glass_shadows(self) -> bool { self.bits & 0x10000 != 0 }
+
+    /// Sets `MOVING_SUN`.
+    #[must_use]
+    pub const fn with_moving_sun(self, value: bool) -> Self { Self { bits: (self.bits & !0x20000) | ((value as u128) << 17) } }
+
+    /// The value of `MOVING_SUN`.
+    pub const fn moving_sun(self) -> bool { self.bits & 0x20000 != 0 }
+
+    /// Sets `WORLD_UVS`.
+    #[must_use]
+    pub const fn with_world_uvs(self, value: bool) -> Self { Self { bits: (self.bits & !0x40000) | ((value as u128) << 18) } }
+
+    /// The value of `WORLD_UVS`.
+    pub const fn world_uvs(self) -> bool { self.bits & 0x40000 != 0 }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for SubsurfaceKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for SubsurfaceKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &SUBSURFACE }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for SubsurfaceKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&SUBSURFACE, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for SubsurfaceKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "SubsurfaceKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for SubsurfaceKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { SUBSURFACE.parse_key(text) }
+}
+
+/// The entry points and overrides of the shader `subsurface`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod subsurface {
+    /// The fragment entry point `fragment`.
+    pub const FRAGMENT: &str = "fragment";
+    /// The vertex entry point `vertex`.
+    pub const VERTEX: &str = "vertex";
+}
+
+/// The shader `subsurface_blur`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static SUBSURFACE_BLUR: ::drift_runtime::Shader<SubsurfaceBlurKey> = __EMBEDDED.shader("subsurface_blur");
+
+/// A value for each feature of the shader `subsurface_blur`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SubsurfaceBlurKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl SubsurfaceBlurKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&SUBSURFACE_BLUR, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        SUBSURFACE_BLUR.variant(self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for SubsurfaceBlurKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for SubsurfaceBlurKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &SUBSURFACE_BLUR }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for SubsurfaceBlurKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&SUBSURFACE_BLUR, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for SubsurfaceBlurKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "SubsurfaceBlurKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for SubsurfaceBlurKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { SUBSURFACE_BLUR.parse_key(text) }
+}
+
+/// The entry points and overrides of the shader `subsurface_blur`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod subsurface_blur {
+    /// The vertex and fragment entry point `main`.
+    pub const MAIN: &str = "main";
+}
+
 /// The shader `write_cloth`.
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
@@ -3013,11 +3953,38 @@ pub mod write_cloth {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<DepthKey> for GlassKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: DepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<DepthKey> for GlassShadowKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: DepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<DepthKey> for LitKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
     #[inline]
     fn from(key: DepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<DepthKey> for OverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: DepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()) }
 }
 
 #[rustfmt::skip]
@@ -3040,11 +4007,182 @@ impl ::core::convert::From<DepthKey> for PbrDepthKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<DepthKey> for SubsurfaceKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: DepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassKey> for DepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassKey> for GlassShadowKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassKey> for LitKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_ambient_sh(key.ambient_sh()).with_area_lights(key.area_lights()).with_dither_opacity(key.dither_opacity()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassKey> for OverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassKey> for ParticlesKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassKey) -> Self { Self::new().with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_area_lights(key.area_lights()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassKey> for PbrKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_ambient_sh(key.ambient_sh()).with_area_lights(key.area_lights()).with_dither_opacity(key.dither_opacity()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassKey> for PbrDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassKey> for SubsurfaceKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_ambient_sh(key.ambient_sh()).with_area_lights(key.area_lights()).with_dither_opacity(key.dither_opacity()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassShadowKey> for DepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassShadowKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassShadowKey> for GlassKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassShadowKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassShadowKey> for LitKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassShadowKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassShadowKey> for OverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassShadowKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassShadowKey> for PbrKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassShadowKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassShadowKey> for PbrDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassShadowKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<GlassShadowKey> for SubsurfaceKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: GlassShadowKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<LitKey> for DepthKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
     #[inline]
     fn from(key: LitKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<LitKey> for GlassKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: LitKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_ambient_sh(key.ambient_sh()).with_area_lights(key.area_lights()).with_dither_opacity(key.dither_opacity()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<LitKey> for GlassShadowKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: LitKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<LitKey> for OverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: LitKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()) }
 }
 
 #[rustfmt::skip]
@@ -3076,6 +4214,87 @@ impl ::core::convert::From<LitKey> for PbrDepthKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<LitKey> for SubsurfaceKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: LitKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_ambient_sh(key.ambient_sh()).with_area_lights(key.area_lights()).with_dither_opacity(key.dither_opacity()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<OverlayKey> for DepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: OverlayKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<OverlayKey> for GlassKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: OverlayKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<OverlayKey> for GlassShadowKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: OverlayKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<OverlayKey> for LitKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: OverlayKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<OverlayKey> for PbrKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: OverlayKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<OverlayKey> for PbrDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: OverlayKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<OverlayKey> for SubsurfaceKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: OverlayKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<ParticlesKey> for GlassKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ParticlesKey) -> Self { Self::new().with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_area_lights(key.area_lights()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<ParticlesKey> for LitKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
@@ -3094,7 +4313,34 @@ impl ::core::convert::From<ParticlesKey> for PbrKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<ParticlesKey> for SubsurfaceKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ParticlesKey) -> Self { Self::new().with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_area_lights(key.area_lights()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<PbrKey> for DepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrKey> for GlassKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_ambient_sh(key.ambient_sh()).with_area_lights(key.area_lights()).with_dither_opacity(key.dither_opacity()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrKey> for GlassShadowKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
     #[inline]
@@ -3108,6 +4354,15 @@ impl ::core::convert::From<PbrKey> for LitKey {
     /// refuses to drop one.
     #[inline]
     fn from(key: PbrKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_model(key.model()).with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_world_uvs(key.world_uvs()).with_ambient_sh(key.ambient_sh()).with_area_lights(key.area_lights()).with_dither_opacity(key.dither_opacity()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrKey> for OverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()) }
 }
 
 #[rustfmt::skip]
@@ -3130,7 +4385,34 @@ impl ::core::convert::From<PbrKey> for PbrDepthKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrKey> for SubsurfaceKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_ambient_sh(key.ambient_sh()).with_area_lights(key.area_lights()).with_dither_opacity(key.dither_opacity()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<PbrDepthKey> for DepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrDepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrDepthKey> for GlassKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrDepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrDepthKey> for GlassShadowKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
     #[inline]
@@ -3148,6 +4430,15 @@ impl ::core::convert::From<PbrDepthKey> for LitKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrDepthKey> for OverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrDepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<PbrDepthKey> for PbrKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
@@ -3155,10 +4446,91 @@ impl ::core::convert::From<PbrDepthKey> for PbrKey {
     fn from(key: PbrDepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_world_uvs(key.world_uvs()).with_dither_opacity(key.dither_opacity()) }
 }
 
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<PbrDepthKey> for SubsurfaceKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: PbrDepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<SubsurfaceKey> for DepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: SubsurfaceKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<SubsurfaceKey> for GlassKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: SubsurfaceKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_ambient_sh(key.ambient_sh()).with_area_lights(key.area_lights()).with_dither_opacity(key.dither_opacity()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<SubsurfaceKey> for GlassShadowKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: SubsurfaceKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_dither_opacity(key.dither_opacity()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<SubsurfaceKey> for LitKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: SubsurfaceKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_ambient_sh(key.ambient_sh()).with_area_lights(key.area_lights()).with_dither_opacity(key.dither_opacity()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<SubsurfaceKey> for OverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: SubsurfaceKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<SubsurfaceKey> for ParticlesKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: SubsurfaceKey) -> Self { Self::new().with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_area_lights(key.area_lights()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<SubsurfaceKey> for PbrKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: SubsurfaceKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_clustered(key.clustered()).with_light_volume(key.light_volume()).with_ambient_sh(key.ambient_sh()).with_area_lights(key.area_lights()).with_dither_opacity(key.dither_opacity()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<SubsurfaceKey> for PbrDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: SubsurfaceKey) -> Self { Self::new().with_instanced(key.instanced()).with_animated(key.animated()).with_skinned(key.skinned()).with_morphed(key.morphed()).with_cutout(key.cutout()).with_dither_opacity(key.dither_opacity()) }
+}
+
 #[doc(hidden)]
 #[rustfmt::skip]
 #[allow(dead_code, non_camel_case_types, unreachable_pub, unused_imports, clippy::all, clippy::pedantic, clippy::nursery)]
-pub const __RECORDS: &[u64] = &[0x277976a6a739cfc6, 0x5d6e3dcf63ab9ea7, 0x1e41de6e371a5162, 0x9c257d6602bb0fdb, 0xe04df1a4f8756b25, 0xada345165c79d772, 0xa7c8ad6f8f19f54f, 0xd0c4d58b074c9927, 0x11cfc6f542e551cc, 0xd2acfbb544c79d8d, 0xd6c5c47b6360c599, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x3a391b5811eaac15, 0xe2126315e59ba9e5, 0x62b76858b14a6a39, 0xe96a1f6dddd4a5e5, 0x1d3f88fe7093f5bf, 0x53278ac6e3045a16, 0xe3956109fe16eaa9, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0x92406238301af11c, 0x866ea03accd4e663, 0x3df7005d730eaea1, 0x4f0903fde08f8d5c, 0x577ef9ffda269e47, 0x2a26bb07cb569183, 0x8bce7d1aad64bf48, 0xae4e9d35713bcbd6, 0x7365af1e33e442b4, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x07c7cc638b124c11, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xe108e1a9fa25126d, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0xbac88abdfbcb0f77, 0x795f012b2dc9b583, 0x50e88477dc5442bb, 0x6d04992e0fb75e9b, 0x9b95fa736c0bd7cd, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695, 0x1f90f62f16c2ed6f];
+pub const __RECORDS: &[u64] = &[0x277976a6a739cfc6, 0x5d6e3dcf63ab9ea7, 0x1e41de6e371a5162, 0x9c257d6602bb0fdb, 0xe04df1a4f8756b25, 0xada345165c79d772, 0xa7c8ad6f8f19f54f, 0xd0c4d58b074c9927, 0x11cfc6f542e551cc, 0xd2acfbb544c79d8d, 0xd6c5c47b6360c599, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x3a391b5811eaac15, 0xe2126315e59ba9e5, 0x62b76858b14a6a39, 0xe96a1f6dddd4a5e5, 0x1d3f88fe7093f5bf, 0x53278ac6e3045a16, 0xe3956109fe16eaa9, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0x92406238301af11c, 0x0b84f2f508a62b2b, 0x866ea03accd4e663, 0x3df7005d730eaea1, 0x4f0903fde08f8d5c, 0x577ef9ffda269e47, 0x2a26bb07cb569183, 0xb9472f17cd5eaecb, 0xae4e9d35713bcbd6, 0x7365af1e33e442b4, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x07c7cc638b124c11, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xe108e1a9fa25126d, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0xbac88abdfbcb0f77, 0x795f012b2dc9b583, 0x50e88477dc5442bb, 0x6d04992e0fb75e9b, 0x9b95fa736c0bd7cd, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695, 0x1f90f62f16c2ed6f];
 
 // If this path cannot be reached, give the record's public path to `Build`.
 #[rustfmt::skip]
@@ -3317,6 +4689,15 @@ const _: () = {
 #[rustfmt::skip]
 const _: () = {
     ::core::assert!(
+        <crate::records::OverlayColor as ::drift_runtime::types::Record>::FINGERPRINT == 0x0b84f2f508a62b2b,
+        "`crate::records::OverlayColor` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
+    );
+};
+
+// If this path cannot be reached, give the record's public path to `Build`.
+#[rustfmt::skip]
+const _: () = {
+    ::core::assert!(
         <crate::records::Panels as ::drift_runtime::types::Record>::FINGERPRINT == 0x3df7005d730eaea1,
         "`crate::records::Panels` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
     );
@@ -3344,7 +4725,7 @@ const _: () = {
 #[rustfmt::skip]
 const _: () = {
     ::core::assert!(
-        <crate::records::PbrMaterial as ::drift_runtime::types::Record>::FINGERPRINT == 0x8bce7d1aad64bf48,
+        <crate::records::PbrMaterial as ::drift_runtime::types::Record>::FINGERPRINT == 0xb9472f17cd5eaecb,
         "`crate::records::PbrMaterial` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
     );
 };
@@ -3562,6 +4943,11 @@ pub mod layouts {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("Mover", &[wgsl::member("before", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("after", 16, &wgsl::plain("vec3<f32>", 12))]), 32)
             };
+            /// `OverlayColor`, of 112 bytes: `color`, `opacity`, `offset`, `repeat`, `rim`, `rim_power`, `reserved`.
+            pub const OverlayColor: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("OverlayColor", &[wgsl::member("color", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("opacity", 12, &wgsl::plain("f32", 4)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("repeat", 24, &wgsl::plain("f32", 4)), wgsl::member("rim", 28, &wgsl::plain("f32", 4)), wgsl::member("rim_power", 32, &wgsl::plain("f32", 4)), wgsl::member("reserved", 48, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(4)))]), 112)
+            };
             /// `Panel`, of 80 bytes: `center`, `range`, `right`, `door_depth`, `up`, `door_slope`, `radiance`, `two_sided`, `half_size`.
             pub const Panel: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
@@ -3577,10 +4963,10 @@ pub mod layouts {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("ParticleLook", &[wgsl::member("flipbook", 0, &wgsl::plain("vec2<f32>", 8)), wgsl::member("age_fade", 8, &wgsl::plain("vec2<f32>", 8)), wgsl::member("near_fade", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("softness", 24, &wgsl::plain("f32", 4)), wgsl::member("is_added", 28, &wgsl::plain("u32", 4)), wgsl::member("is_disc", 32, &wgsl::plain("u32", 4)), wgsl::member("reserved", 48, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(4)))]), 112)
             };
-            /// `PbrMaterial`, of 320 bytes: `albedo`, `normal`, `orm`, `occlusion`, `emissive`, `reflectivity`, `has_reflectivity`, `has_own_occlusion`, `alpha`, `is_added`, `is_covering`, `is_one_sided`, `reserved`.
+            /// `PbrMaterial`, of 400 bytes: `albedo`, `normal`, `orm`, `occlusion`, `emissive`, `reflectivity`, `has_reflectivity`, `has_own_occlusion`, `alpha`, `is_added`, `is_covering`, `is_one_sided`, `reflectance`, `glass_transmission`, `glass_index`, `glass_thickness`, `glass_frost`, `has_flow_map`, `strand`, `distances`, `wrap`, `eye_axis`, `iris_depth`, `iris_center`, `iris_radius`, `serial`, `reserved`.
             pub const PbrMaterial: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
-                wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reserved", 192, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 320)
+                wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reflectance", 192, &wgsl::plain("f32", 4)), wgsl::member("glass_transmission", 196, &wgsl::plain("f32", 4)), wgsl::member("glass_index", 200, &wgsl::plain("f32", 4)), wgsl::member("glass_thickness", 204, &wgsl::plain("f32", 4)), wgsl::member("glass_frost", 208, &wgsl::plain("f32", 4)), wgsl::member("has_flow_map", 212, &wgsl::plain("u32", 4)), wgsl::member("strand", 216, &wgsl::plain("vec2<f32>", 8)), wgsl::member("distances", 224, &wgsl::plain("vec3<f32>", 12)), wgsl::member("wrap", 236, &wgsl::plain("f32", 4)), wgsl::member("eye_axis", 240, &wgsl::plain("vec3<f32>", 12)), wgsl::member("iris_depth", 252, &wgsl::plain("f32", 4)), wgsl::member("iris_center", 256, &wgsl::plain("vec2<f32>", 8)), wgsl::member("iris_radius", 264, &wgsl::plain("f32", 4)), wgsl::member("serial", 268, &wgsl::plain("f32", 4)), wgsl::member("reserved", 272, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 400)
             };
             /// `PbrView`, of 7600 bytes: `turn`, `reflectivity`, `environment_intensity`, `shows_environment`, `sky_blur`, `lamp_count`, `is_binned`, `panel_tiles`, `lamps`, `tiles`, `reserved`.
             pub const PbrView: ::drift_runtime::types::layout::Type = {

@@ -4,9 +4,9 @@ use super::indirect::SOFT_SLICES;
 use crate::context::Context;
 use crate::error::Error;
 use crate::hdr::HdrTarget;
-use crate::painter::in_target;
 use crate::records::Particle;
 use crate::shaders::{PARTICLES, ParticlesGroup2, ParticlesKey, PbrKey, particles};
+use crate::state::in_target;
 use drift_runtime::{RenderPipelines, RenderState, wgpu};
 
 /// What it takes to draw particles into targets of one set of formats.

@@ -138,8 +138,57 @@ pub struct PbrMaterial {
     pub is_covering: bool,
     /// Whether only its front is drawn.
     pub is_one_sided: bool,
+    /// What it reflects head on, where it is not a metal.
+    pub reflectance: f32,
+    /// The share of glass's albedo that lets light through. It is 0 for anything else.
+    pub glass_transmission: f32,
+    /// Glass's index of refraction.
+    pub glass_index: f32,
+    /// The metres that a ray travels in glass.
+    pub glass_thickness: f32,
+    /// How blurred what is behind glass is.
+    pub glass_frost: f32,
+    /// For `HAIR`: whether a map gives the strands' direction.
+    pub has_flow_map: bool,
+    /// Otherwise that direction, in tangent space.
+    pub strand: Vec2,
+    /// For the blur of skin: the metres of each channel's profile.
+    pub distances: Vec3,
+    /// For `SKIN`: how far light reaches past the terminator.
+    pub wrap: f32,
+    /// For `EYE`: the unit vector along which it looks, in the mesh's space.
+    pub eye_axis: Vec3,
+    /// How far the iris is below the top of the cornea.
+    pub iris_depth: f32,
+    /// The UV of the pupil.
+    pub iris_center: Vec2,
+    /// The iris's radius in UV.
+    pub iris_radius: f32,
+    /// A whole number from 1 to 255, by which the blur tells one skin from another.
+    pub serial: f32,
     /// Zero.
     pub reserved: [Vec4; 8],
+}
+
+/// The uniform of an overlay.
+#[derive(Clone, Copy, Debug, Default, GpuStruct)]
+#[gpu(uniform)]
+#[non_exhaustive]
+pub struct OverlayColor {
+    /// Multiplies its map.
+    pub color: Vec3,
+    /// Multiplies its map's alpha.
+    pub opacity: f32,
+    /// Added to the UV.
+    pub offset: Vec2,
+    /// Multiplies the UV first.
+    pub repeat: f32,
+    /// How much it keeps to the edges.
+    pub rim: f32,
+    /// How thin those are.
+    pub rim_power: f32,
+    /// Zero.
+    pub reserved: [Vec4; 4],
 }
 
 /// The bit that says that a mesh has one kind of vertex data.

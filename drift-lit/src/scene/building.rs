@@ -204,6 +204,7 @@ impl Scene {
             kind,
             options: MeshOptions::default(),
             style,
+            overlay: None,
             is_stale: false,
             is_shown: false,
             bounds: Some(Bounds::EMPTY),

@@ -1,13 +1,16 @@
 //! Draws a scene to a map.
 
+use super::culling::List;
 use super::passes::{Memory, Passes};
 use super::shot::{Drawn, Shot};
 use super::store::Scene;
 use crate::capture::Capture;
 use crate::error::Error;
+use crate::painter::Coat;
 use drift_runtime::{Warmup, wgpu};
 
-/// Fills a [`Capture`] from a scene: meshes only, as radiance, with no sky, curve or bloom.
+/// Fills a [`Capture`] from a scene: meshes only, as radiance, with no sky, curve or bloom. Its glass
+/// is blended, and its skin is not blurred.
 #[derive(Debug)]
 pub struct CaptureRenderer {
     capture: Capture,
@@ -31,7 +34,7 @@ impl CaptureRenderer {
         let mut encoder = context.gpu.device().create_command_encoder(&Default::default());
         let depth = self.capture.depth().clone();
         let parts = (scene, self.capture.view_mut(), &mut self.memory);
-        let passes = Passes::new(&mut encoder, parts, (shot, camera, &depth))?;
+        let passes = Passes::new(&mut encoder, parts, (shot, camera, &depth), true)?;
         context.queue().submit([encoder.finish()]);
         passes.warm(shot, self.capture.painter(), self.capture.view())
     }
@@ -47,13 +50,17 @@ impl CaptureRenderer {
         let Self { capture, memory } = self;
         let (painter, camera) = (capture.painter().clone(), capture.fit(shot.frame.camera));
         let depth = capture.depth().clone();
-        let mut passes =
-            Passes::new(encoder, (scene, capture.view_mut(), memory), (shot, camera, &depth))?;
+        let mut passes = Passes::new(
+            encoder,
+            (scene, capture.view_mut(), memory),
+            (shot, camera, &depth),
+            true,
+        )?;
         passes.draw_shadows(encoder, shot, &painter, capture.view_mut())?;
         capture.draw(encoder, |pass, painter, view| {
-            [false, true]
-                .into_iter()
-                .try_for_each(|list| passes.draw_list(pass, painter, view, list))
+            [List::Opaque, List::Blended].into_iter().try_for_each(|list| {
+                passes.draw_list(pass, (painter, view), list, Some(Coat::Picture(view)))
+            })
         })?;
         if let Some(pages) = capture.view_mut().virtual_shadows() {
             pages.request_pages(encoder, &depth)?;

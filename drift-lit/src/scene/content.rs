@@ -9,6 +9,7 @@ use super::shape::Shape;
 use crate::clip::Clip;
 use crate::cloth::Cloth;
 use crate::object::Object;
+use crate::overlay::Overlay;
 use crate::records;
 use drift_runtime::Instance;
 use drift_types::glam::{Affine3A, Vec3};
@@ -46,6 +47,7 @@ pub(super) struct Drawable {
     pub kind: Kind,
     pub options: MeshOptions,
     pub style: records::Style,
+    pub overlay: Option<Overlay>,
     /// Whether it has changed since the last update.
     pub is_stale: bool,
     /// These two are as of the last update. It has no box if only its shader knows where it is.

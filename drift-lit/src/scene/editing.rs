@@ -8,9 +8,11 @@ use super::records::Records;
 use super::shape::Shape;
 use super::store::Scene;
 use crate::check;
+use crate::crossfade::Crossfade;
 use crate::error::Error;
 use crate::material::Material;
 use crate::object::Object;
+use crate::overlay::Overlay;
 use crate::records::{Harmonics, MAX_JOINTS};
 use crate::style::Style;
 use drift_types::glam::Affine3A;
@@ -95,9 +97,7 @@ impl Scene {
 
     /// Changes the material of a mesh, a crowd or a sprite. It keeps its place in the order of drawing.
     pub fn set_material(&mut self, node: Node, material: &Material) -> Result<(), Error> {
-        let place = self.drawable_of(node)?;
-        let has_one = !matches!(self.drawables[place].kind, Kind::Records(_));
-        check::that(has_one, "node", "is a record mesh, which has a shader and no material")?;
+        let place = self.painted(node)?;
         self.drawables[place].object.set_material(material)?;
         self.note_caster(place);
         Ok(())
@@ -139,6 +139,25 @@ impl Scene {
     pub fn set_ambient(&mut self, node: Node, ambient: Option<&Harmonics>) -> Result<(), Error> {
         let place = self.drawable_of(node)?;
         self.change(place).object.stage_ambient(ambient)
+    }
+
+    /// Gives a mesh, a crowd or a sprite an overlay, or with `None` takes it away.
+    pub fn set_overlay(&mut self, node: Node, overlay: Option<&Overlay>) -> Result<(), Error> {
+        let place = self.painted(node)?;
+        self.drawables[place].overlay = overlay.cloned();
+        Ok(())
+    }
+
+    /// Gives a mesh, a crowd or a sprite a part of its pixels, or with `None` all of them.
+    pub fn set_crossfade(
+        &mut self,
+        node: Node,
+        crossfade: impl Into<Option<Crossfade>>,
+    ) -> Result<(), Error> {
+        let place = self.painted(node)?;
+        self.change(place).object.stage_crossfade(crossfade.into())?;
+        self.note_caster(place);
+        Ok(())
     }
 
     /// Sets the weight of each of a mesh's morph targets.
@@ -193,6 +212,14 @@ impl Scene {
             Kind::Records(records) => Ok(records),
             _ => Err(check::invalid("node", "is not a record mesh")),
         }
+    }
+
+    /// The place of a drawable that has a material.
+    fn painted(&self, node: Node) -> Result<usize, Error> {
+        let place = self.drawable_of(node)?;
+        let has_one = !matches!(self.drawables[place].kind, Kind::Records(_));
+        let cause = "is a record mesh, which has a shader and no material";
+        check::that(has_one, "node", cause).map(|()| place)
     }
 
     /// Has the joints that are still there forget a mesh.

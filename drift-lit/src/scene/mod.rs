@@ -11,6 +11,7 @@ mod capturing;
 mod changes;
 mod cloth;
 mod content;
+mod culling;
 mod editing;
 mod frustum;
 mod geometry;

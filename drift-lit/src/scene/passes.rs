@@ -1,7 +1,8 @@
-//! Culls a scene for one view, orders it, and records its draws.
+//! Records the draws of a scene for one view.
 
 use super::changes::mover;
 use super::content::{Drawable, Kind, Role};
+use super::culling::{List, Seen, cull};
 use super::frustum::Frustum;
 use super::lights::Gathered;
 use super::packing::Packer;
@@ -11,7 +12,8 @@ use super::update::sprite_size;
 use crate::error::Error;
 use crate::frame::{Camera, Frame};
 use crate::lighting::Lighting;
-use crate::painter::Painter;
+use crate::object::Object;
+use crate::painter::{Coat, Painter};
 use crate::records::{Mover, ShadowLayer};
 use crate::shaders::Shadows;
 use crate::shadow::SunShadows;
@@ -19,6 +21,8 @@ use crate::view::View;
 use drift_runtime::{Warmup, wgpu};
 use drift_types::glam::{Affine3A, Mat3A, Mat4};
 use std::sync::{Arc, Weak};
+
+const LAYERS: [ShadowLayer; 2] = [ShadowLayer::Still, ShadowLayer::Moving];
 
 /// What a view keeps from one frame of a scene to the next.
 #[derive(Debug, Default)]
@@ -37,23 +41,22 @@ pub(super) struct Passes<'a> {
     scene: &'a mut Scene,
     memory: &'a mut Memory,
     pub camera: Camera,
-    /// The places of the drawables that the camera may see, in order: the opaque, and the blended.
-    lists: [Vec<usize>; 2],
+    lists: [Vec<usize>; 4],
     pub drawn: Drawn,
 }
 
 impl<'a> Passes<'a> {
     /// Updates the scene and the view, and culls for `camera`, which takes the place of the shot's.
-    /// `depth` is the picture's depth buffer.
+    /// `depth` is the picture's depth buffer, and `is_plain` is as for [`cull`].
     pub fn new(
         encoder: &mut wgpu::CommandEncoder,
         (scene, view, memory): (&'a mut Scene, &mut View, &'a mut Memory),
         (shot, camera, depth): (&Shot<'_>, Camera, &wgpu::Texture),
+        is_plain: bool,
     ) -> Result<Self, Error> {
         scene.update()?;
         scene.drawables.iter_mut().for_each(Drawable::unite);
-        let [still, moving] = [ShadowLayer::Still, ShadowLayer::Moving]
-            .map(|layer| memory.movers(scene, layer, shot.frame.time));
+        let [still, moving] = LAYERS.map(|layer| memory.movers(scene, layer, shot.frame.time));
 
         let Gathered { mut sun, points, locals } = gather_lights(scene, shot, camera);
         // Pages are found by reading the depth buffer, which GL cannot do under MSAA.
@@ -65,7 +68,12 @@ impl<'a> Passes<'a> {
         let movers = [shot.frame.movers, still.as_deref().unwrap_or_default()].concat();
         let frame =
             Frame { camera, sun, point_lights: &points, movers: &movers, ..shot.frame.linear() };
-        view.update_with(encoder, &frame, &Lighting { local_lights: &locals, ..shot.lighting })?;
+        let own = casters(scene).map(|at| &scene.drawables[at].object);
+        let mut objects = own.chain(shot.casters.iter().map(|&(object, _)| object));
+        let glass_shadows = objects.any(|object| object.material().is_glass());
+        drop(objects);
+        let lighting = Lighting { local_lights: &locals, glass_shadows, ..shot.lighting };
+        view.update_with(encoder, &frame, &lighting)?;
 
         match moving.as_ref().filter(|_| still.is_some()) {
             Some(moving) => view.mark_shadow_tiles_that_see(moving),
@@ -79,12 +87,15 @@ impl<'a> Passes<'a> {
         (memory.scene, memory.time) = (Arc::downgrade(&scene.identity), frame.time);
         memory.packer.restart();
 
-        let (lists, culled) = cull(scene, camera, shot.layers.unwrap_or(scene.layers));
+        let layers = shot.layers.unwrap_or(scene.layers);
+        let Seen { lists, culled } = cull(scene, camera, layers, is_plain);
         Ok(Self { scene, memory, camera, lists, drawn: Drawn { culled, ..Drawn::default() } })
     }
 
     /// Queues the stand-ins of everything in the scene, whether or not it is seen.
     pub fn warm(self, shot: &Shot<'_>, painter: &Painter, view: &View) -> Result<Warmup, Error> {
+        let overlaid = self.scene.drawables.iter().filter(|drawable| drawable.overlay.is_some());
+        painter.warm_overlays(overlaid.map(|drawable| &drawable.object))?;
         let mut objects = Vec::from_iter(shot.casters.iter().map(|&(object, _)| object));
         for drawable in &mut self.scene.drawables {
             match &mut drawable.kind {
@@ -103,35 +114,39 @@ impl<'a> Passes<'a> {
         painter: &Painter,
         view: &mut View,
     ) -> Result<(), Error> {
-        let casts = |&at: &usize| {
-            let drawable = &self.scene.drawables[at];
-            drawable.is_shown
-                && drawable.options.shadow.is_some()
-                && drawable.options.layers & self.scene.layers != 0
-        };
-        let casters = Vec::from_iter((0..self.scene.drawables.len()).filter(casts));
+        let casters = Vec::from_iter(casters(self.scene));
         let needs_still = !self.memory.has_still_layer || view.is_still_layer_stale();
         // Returns whether it had a pipeline for each.
-        let mut cast =
-            |pass: &mut wgpu::RenderPass<'_>, light: Mat4, layer: Option<ShadowLayer>| {
-                let (frustum, skipped) = (Frustum::new(light), self.drawn.skipped);
-                for &at in &casters {
-                    let drawable = &self.scene.drawables[at];
-                    if layer.is_none_or(|layer| drawable.options.shadow == Some(layer))
-                        && drawable.reach().is_none_or(|reach| frustum.may_see(reach))
-                    {
-                        self.draw(pass, (painter, None), at, &frustum)?;
-                    }
-                }
-                for (object, _) in
-                    shot.casters.iter().filter(|(_, own)| layer.is_none_or(|l| l == *own))
-                {
-                    let is_drawn = painter.draw_shadow(pass, object)?;
-                    self.drawn.shadow_draws += usize::from(is_drawn);
-                    self.drawn.skipped += usize::from(!is_drawn);
-                }
-                Ok::<_, Error>(self.drawn.skipped == skipped)
+        let mut cast_coat = |pass: &mut wgpu::RenderPass<'_>,
+                             coat: Coat<'_>,
+                             light: Mat4,
+                             layer: Option<ShadowLayer>| {
+            let (frustum, skipped) = (Frustum::new(light), self.drawn.skipped);
+            let belongs = |object: &Object, own| {
+                object.material().is_glass() == matches!(coat, Coat::GlassShadow)
+                    && (layer.is_none() || layer == own)
             };
+            for &at in &casters {
+                let drawable = &self.scene.drawables[at];
+                if belongs(&drawable.object, drawable.options.shadow)
+                    && drawable.reach().is_none_or(|reach| frustum.may_see(reach))
+                {
+                    self.draw(pass, (painter, coat), at, &frustum)?;
+                }
+            }
+            for (object, _) in shot.casters.iter().filter(|&&(it, own)| belongs(it, Some(own))) {
+                self.drawn.count(coat, painter.draw_coat(pass, coat, object)?, 1);
+            }
+            Ok::<_, Error>(self.drawn.skipped == skipped)
+        };
+        for (layer, light) in LAYERS.into_iter().zip(view.sun_matrices()) {
+            if let Some(mut pass) = view.glass_shadow_pass(encoder, layer) {
+                cast_coat(&mut pass, Coat::GlassShadow, light, Some(layer))?;
+            }
+        }
+        let mut cast = |pass: &mut wgpu::RenderPass<'_>, light, layer| {
+            cast_coat(pass, Coat::Shadow, light, layer)
+        };
 
         let ([still, moving], mut has_still_layer) = (view.sun_matrices(), false);
         if view.key().shadows() != Shadows::Off {
@@ -157,18 +172,34 @@ impl<'a> Passes<'a> {
         Ok(())
     }
 
-    /// Draws the opaque or the blended.
+    /// How many drawables a list has.
+    pub fn len(&self, list: List) -> usize {
+        self.lists[list as usize].len()
+    }
+
+    /// Whether any drawable of a list has an overlay.
+    pub fn has_overlays(&self, list: List) -> bool {
+        self.lists[list as usize].iter().any(|&at| self.scene.drawables[at].overlay.is_some())
+    }
+
+    /// Draws a coat of each drawable of a list, and then its overlay. With no coat it draws only the
+    /// overlays, which the pass of [`Coat::Subsurface`] has no place for.
     pub fn draw_list(
         &mut self,
         pass: &mut wgpu::RenderPass<'_>,
-        painter: &Painter,
-        view: &View,
-        are_blended: bool,
+        (painter, view): (&Painter, &View),
+        list: List,
+        coat: Option<Coat<'_>>,
     ) -> Result<(), Error> {
         let frustum = Frustum::new(self.camera.clip_from_view * self.camera.view_from_world);
+        let takes_overlays = !matches!(coat, Some(Coat::Subsurface(_)));
         view.bind_pbr(pass);
-        for at in self.lists[usize::from(are_blended)].clone() {
-            self.draw(pass, (painter, Some(view)), at, &frustum)?;
+        for at in self.lists[list as usize].clone() {
+            let overlay = self.scene.drawables[at].overlay.clone().filter(|_| takes_overlays);
+            let overlay = overlay.as_ref().map(|overlay| Coat::Overlay(view, overlay));
+            for coat in coat.into_iter().chain(overlay) {
+                self.draw(pass, (painter, coat), at, &frustum)?;
+            }
             // A record mesh that lists no group has its stand-in's in the place of the view's.
             if matches!(self.scene.drawables[at].kind, Kind::Records(_)) {
                 view.bind_pbr(pass);
@@ -178,11 +209,11 @@ impl<'a> Passes<'a> {
         Ok(())
     }
 
-    /// Draws one drawable's picture in a view, or with none its shadow.
+    /// Draws one coat of one drawable.
     fn draw(
         &mut self,
         pass: &mut wgpu::RenderPass<'_>,
-        (painter, view): (&Painter, Option<&View>),
+        (painter, coat): (&Painter, Coat<'_>),
         at: usize,
         frustum: &Frustum,
     ) -> Result<(), Error> {
@@ -208,27 +239,27 @@ impl<'a> Passes<'a> {
         let is_drawn = if let Kind::Records(records) = kind {
             object.bind_draw_group(pass);
             records.draw(pass, painter.formats(), shape.mesh())?
+        } else if rows.is_empty() {
+            painter.draw_coat(pass, coat, object)?
         } else {
-            let is_bound = match view {
-                Some(view) => painter.bind(pass, view.pbr_key(), object)?,
-                None => painter.bind_shadow(pass, object)?,
-            };
-            if is_bound && rows.is_empty() {
-                object.draw_pbr(pass);
-            } else if is_bound {
-                object.draw_packed(pass, self.memory.packer.pack(context, &rows)?, count as u32);
-            }
-            is_bound
+            painter.paint(pass, coat, object, |pass, material| {
+                let packed = self.memory.packer.pack(context, &rows)?;
+                object.draw_packed(pass, material, packed, count as u32);
+                Ok(())
+            })?
         };
-        let drawn = &mut self.drawn;
-        match (is_drawn, view) {
-            (false, _) => drawn.skipped += 1,
-            (true, None) => drawn.shadow_draws += 1,
-            (true, Some(_)) => {
-                (drawn.draws, drawn.instances) = (drawn.draws + 1, drawn.instances + count)
-            }
-        }
+        self.drawn.count(coat, is_drawn, count);
         Ok(())
+    }
+}
+
+impl Drawn {
+    fn count(&mut self, coat: Coat<'_>, is_drawn: bool, instances: usize) {
+        match coat {
+            _ if !is_drawn => self.skipped += 1,
+            Coat::Shadow | Coat::GlassShadow => self.shadow_draws += 1,
+            _ => (self.draws, self.instances) = (self.draws + 1, self.instances + instances),
+        }
     }
 }
 
@@ -247,6 +278,14 @@ impl Memory {
     }
 }
 
+/// The places of the drawables that cast shadows.
+fn casters(scene: &Scene) -> impl Iterator<Item = usize> {
+    (0..scene.drawables.len()).filter(|&at| {
+        let Drawable { is_shown, options, .. } = &scene.drawables[at];
+        *is_shown && options.shadow.is_some() && options.layers & scene.layers != 0
+    })
+}
+
 fn gather_lights(scene: &Scene, shot: &Shot<'_>, camera: Camera) -> Gathered {
     let entries = scene.lights.iter().map(|node| &scene.graph[node.index]);
     let lights =
@@ -257,32 +296,6 @@ fn gather_lights(scene: &Scene, shot: &Shot<'_>, camera: Camera) -> Gathered {
     let (points, locals) = (shot.frame.point_lights.to_vec(), shot.lighting.local_lights.to_vec());
     let eye = camera.view_from_world.inverse().w_axis.truncate();
     Gathered { sun: shot.frame.sun, points, locals }.with(lights, eye)
-}
-
-/// The two lists of [`Passes`], and how many drawables were culled.
-fn cull(scene: &Scene, camera: Camera, layers: u32) -> ([Vec<usize>; 2], usize) {
-    let frustum = Frustum::new(camera.clip_from_view * camera.view_from_world);
-    let (mut lists, mut culled) = ([Vec::new(), Vec::new()], 0);
-    for (at, drawable) in scene.drawables.iter().enumerate() {
-        if !drawable.is_shown || drawable.options.layers & layers == 0 {
-            continue;
-        }
-        if drawable.reach().is_some_and(|reach| !frustum.may_see(reach)) {
-            culled += 1;
-            continue;
-        }
-        let origin = || scene.graph[drawable.node.index].world.translation.into();
-        let center = || drawable.bounds.map_or_else(origin, |bounds| bounds.center());
-        let is_blended = drawable.is_blended();
-        // The camera looks along -z, so the farthest has the least.
-        let z = if is_blended { camera.view_from_world.transform_point3(center()).z } else { 0.0 };
-        lists[usize::from(is_blended)].push((drawable.options.order, z, drawable.node, at));
-    }
-    let ordered = lists.map(|mut list| {
-        list.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
-        list.into_iter().map(|(.., at)| at).collect()
-    });
-    (ordered, culled)
 }
 
 /// The pose of a sprite that has the transform `world`.

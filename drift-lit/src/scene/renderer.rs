@@ -1,14 +1,15 @@
 //! Draws a scene to a picture.
 
+use super::culling::List;
 use super::passes::{Memory, Passes};
 use super::shot::{Drawn, Shot};
 use super::store::Scene;
 use crate::context::Context;
 use crate::error::Error;
 use crate::hdr::{HdrTarget, Resolve};
-use crate::painter::Painter;
+use crate::painter::{Coat, Painter};
 use crate::particles::Particles;
-use crate::target::TargetFormats;
+use crate::target::{HDR_FORMAT, TargetFormats};
 use crate::view::View;
 use drift_runtime::Warmup;
 use drift_runtime::wgpu::{self, TextureFormat};
@@ -75,6 +76,7 @@ impl Renderer {
             &mut encoder,
             parts,
             (shot, shot.frame.camera, self.target.depth().texture()),
+            self.target.formats().color != HDR_FORMAT,
         )?;
         self.context.queue().submit([encoder.finish()]);
         for particles in shot.particles {
@@ -83,8 +85,9 @@ impl Renderer {
         passes.warm(shot, &self.painter, &self.view)
     }
 
-    /// Draws a frame into `output`, and submits it: shadows, the opaque, the sky, the blended,
-    /// particles and the resolve. It follows the compiler's policy, and leaves `Compiler::begin_frame` to you.
+    /// Draws a frame into `output`, and submits it: shadows, the opaque, the sky, skin, glass, the
+    /// blended, particles and the resolve. It follows the compiler's policy, and leaves
+    /// `Compiler::begin_frame` to you.
     pub fn draw(
         &mut self,
         scene: &mut Scene,
@@ -98,6 +101,13 @@ impl Renderer {
             let mut pass = stages.target().clear_pass(&mut encoder, wgpu::Color::BLACK);
             stages.draw_opaque(&mut pass)?;
             stages.draw_sky(&mut pass)?;
+            // Ending a pass has a cost, most of all under MSAA.
+            if stages.passes.len(List::Subsurface) + stages.passes.len(List::Glass) > 0 {
+                drop(pass);
+                stages.draw_subsurface(&mut encoder)?;
+                stages.draw_glass(&mut encoder)?;
+                pass = stages.target().pass(&mut encoder);
+            }
             stages.draw_blended(&mut pass)?;
             drop(pass);
             stages.draw_particles(&mut encoder, shot.particles)?;
@@ -122,6 +132,7 @@ impl Renderer {
             encoder,
             (scene, view, memory),
             (shot, shot.frame.camera, target.depth().texture()),
+            target.formats().color != HDR_FORMAT,
         )?;
         passes.draw_shadows(encoder, shot, painter, view)?;
         let resolve = Resolve::of(&shot.frame).with_bloom(shot.bloom);
@@ -129,8 +140,8 @@ impl Renderer {
     }
 }
 
-/// The rest of a frame, from [`Renderer::begin`]. Each `draw` takes a pass of its
-/// [target](Self::target), and binds all that it needs.
+/// The rest of a frame, from [`Renderer::begin`]. Call its `draw` methods in their order. Each takes a
+/// pass of its [target](Self::target) and binds all that it needs, or records passes of its own.
 pub struct Stages<'a> {
     passes: Passes<'a>,
     view: &'a mut View,
@@ -157,7 +168,7 @@ impl Stages<'_> {
 
     /// Draws what is not blended: the lower order first, and then the older node.
     pub fn draw_opaque(&mut self, pass: &mut wgpu::RenderPass<'_>) -> Result<(), Error> {
-        self.passes.draw_list(pass, self.painter, self.view, false)
+        self.draw_list(pass, List::Opaque)
     }
 
     /// Draws the environment or the sky, wherever nothing has written depth.
@@ -167,9 +178,40 @@ impl Stages<'_> {
         Ok(())
     }
 
+    /// Draws the skin that is blurred, if any is seen.
+    pub fn draw_subsurface(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
+        let (passes, tools, list) =
+            (&mut self.passes, (self.painter, &*self.view), List::Subsurface);
+        let coat = Some(Coat::Subsurface(self.view));
+        if passes.len(list) == 0 {
+            return Ok(());
+        }
+        let draw = |pass: &mut wgpu::RenderPass<'_>| passes.draw_list(pass, tools, list, coat);
+        if !self.target.draw_subsurface(encoder, self.view, draw)? {
+            passes.drawn.skipped += passes.len(list);
+        } else if passes.has_overlays(list) {
+            passes.draw_list(&mut self.target.pass(encoder), tools, list, None)?;
+        }
+        Ok(())
+    }
+
+    /// Copies the picture so far and draws the glass over it, if any is seen.
+    pub fn draw_glass(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
+        if self.passes.len(List::Glass) == 0 {
+            return Ok(());
+        }
+        let backdrop = self.target.copy_backdrop(encoder, self.view)?;
+        let (mut pass, tools) = (self.target.pass(encoder), (self.painter, &*self.view));
+        self.passes.draw_list(&mut pass, tools, List::Glass, Some(Coat::Glass(&backdrop)))
+    }
+
     /// Draws what is blended: the lower order first, and then from far to near.
     pub fn draw_blended(&mut self, pass: &mut wgpu::RenderPass<'_>) -> Result<(), Error> {
-        self.passes.draw_list(pass, self.painter, self.view, true)
+        self.draw_list(pass, List::Blended)
+    }
+
+    fn draw_list(&mut self, pass: &mut wgpu::RenderPass<'_>, list: List) -> Result<(), Error> {
+        self.passes.draw_list(pass, (self.painter, self.view), list, Some(Coat::Picture(self.view)))
     }
 
     /// Records a pass of its own that draws each of `particles` in turn, such as the shot's.

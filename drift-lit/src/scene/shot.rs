@@ -49,7 +49,7 @@ impl<'a> From<Frame<'a>> for Shot<'a> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Drawn {
-    /// The draws of meshes, crowds, sprites and record meshes in the picture.
+    /// The draws of meshes, crowds, sprites, record meshes and overlays in the picture.
     pub draws: usize,
     /// The instances in those draws. A mesh or a sprite is one.
     pub instances: usize,

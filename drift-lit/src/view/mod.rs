@@ -10,6 +10,7 @@ use crate::check;
 use crate::context::Context;
 use crate::error::Error;
 use crate::frame::Frame;
+use crate::glass_shadows::TintMap;
 use crate::lighting::Lighting;
 use crate::lights::area::SortedPanels;
 use crate::lights::volume::LightVolume;
@@ -17,7 +18,7 @@ use crate::records::{
     self, ClusteredLights, MAX_AREA_LIGHTS, Panel, PointLight, ShadowLayer, ShadowView, Tile,
     ToneMap,
 };
-use crate::shaders::{LIT, LitKey, LitViewGroup, PbrKey, Shadows};
+use crate::shaders::{LIT, LitKey, LitPbrViewGroup, LitViewGroup, PbrKey, Shadows};
 use crate::shadow::{ShadowMap, SunShadows};
 use crate::virtual_shadows::VirtualShadows;
 use clusters::Clusters;
@@ -102,6 +103,7 @@ impl View {
         let mut pbr_key = PbrKey::from(key)
             .with_moving_sun(key.moving_sun())
             .with_environment(lighting.environment.is_some())
+            .with_glass_shadows(lighting.glass_shadows && key.shadows() != Shadows::Off)
             .with_local_lights(pbr.lamp_count > 0);
 
         let baked = frame.light_volume.iter().flat_map(|volume| volume.lights.iter().copied());
@@ -131,6 +133,10 @@ impl View {
             record.still_shadow = ShadowView::of_nothing();
         }
         self.update_virtual_shadows(frame, key, &record)?;
+        if pbr_key.glass_shadows() && self.resources.tints.is_none() {
+            self.resources.tints = Some(TintMap::new(&context, map_size)?);
+            self.needs_groups = true;
+        }
         self.update_groups(frame, lighting)?;
 
         let resources = &mut self.resources;
@@ -272,6 +278,20 @@ impl View {
         self.resources.shadow_map.pass(encoder, layer)
     }
 
+    /// Clears the tints of a layer, and begins a pass for
+    /// [`Painter::draw_glass_shadow`](crate::Painter::draw_glass_shadow). `None` unless the last frame has
+    /// [`GLASS_SHADOWS`](Lighting::glass_shadows). A layer keeps its tints until its next pass.
+    pub fn glass_shadow_pass<'e>(
+        &self,
+        encoder: &'e mut wgpu::CommandEncoder,
+        layer: ShadowLayer,
+    ) -> Option<wgpu::RenderPass<'e>> {
+        let tints = self.resources.tints.as_ref().filter(|_| self.pbr_key.glass_shadows())?;
+        let mut pass = tints.pass(encoder, layer);
+        self.resources.shadow_map.bind(&mut pass, layer);
+        Some(pass)
+    }
+
     /// The virtual shadow map, if the last frame asked for one and the device has room for it.
     pub fn virtual_shadows(&mut self) -> Option<&mut VirtualShadows> {
         self.resources.virtual_shadows.as_mut()
@@ -290,6 +310,11 @@ impl View {
 
     pub(crate) fn pbr_group(&self) -> &wgpu::BindGroup {
         &self.groups.pbr
+    }
+
+    /// What [`Self::pbr_group`] holds.
+    pub(crate) fn pbr_resources(&self) -> LitPbrViewGroup<'_> {
+        self.resources.all(&self.context)
     }
 
     /// The [`Froxel`](records::Froxel)s, to copy from for a debug overlay. `None` if the device has

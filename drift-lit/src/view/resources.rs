@@ -3,6 +3,7 @@
 use super::clusters::Clusters;
 use crate::context::Context;
 use crate::error::Error;
+use crate::glass_shadows::TintMap;
 use crate::lights::environment::Environment;
 use crate::lights::volume::LightVolume;
 use crate::records::{self, ClusteredLights, Panels, PbrView};
@@ -24,6 +25,8 @@ pub(super) struct Resources {
     pub volume: Option<LightVolume>,
     pub virtual_shadows: Option<VirtualShadows>,
     pub environment: Option<Environment>,
+    /// Made when glass first casts a shadow.
+    pub tints: Option<TintMap>,
 }
 
 #[derive(Debug)]
@@ -47,12 +50,18 @@ impl Resources {
             volume: None,
             virtual_shadows: None,
             environment: None,
+            tints: None,
             shadow_map,
             uniform,
         })
     }
 
     pub fn groups(&self, context: &Context) -> Result<Groups, Error> {
+        let (compiler, all) = (context.compiler(), self.all(context));
+        Ok(Groups { lit: compiler.bind_group(&all.base)?, pbr: compiler.bind_group(&all)? })
+    }
+
+    pub fn all<'a>(&'a self, context: &'a Context) -> LitPbrViewGroup<'a> {
         let (neutral, clusters, volume) =
             (&context.neutral, self.clusters.as_ref(), self.volume.as_ref());
         let (pages, environment) = (self.virtual_shadows.as_ref(), self.environment.as_ref());
@@ -74,16 +83,14 @@ impl Resources {
             page_table: Some(table.as_entire_buffer_binding()),
             page_pool: Some(pages.map_or(&neutral.zeroes, |pages| &pages.pool)),
         };
-        let lit = context.compiler().bind_group(&base)?;
         let harmonics = environment.map_or(&neutral.no_harmonics, |all| &all.harmonics);
-        let pbr = context.compiler().bind_group(&LitPbrViewGroup {
+        LitPbrViewGroup {
             base,
             environment_harmonics: harmonics.as_entire_buffer_binding(),
             pbr_view: self.pbr_uniform.as_entire_buffer_binding(),
             environment_map: environment.map_or(&neutral.no_environment, |all| &all.cube),
             environment_sampler: &neutral.clamp_sampler,
-            shadow_tint: &neutral.white_map,
-        })?;
-        Ok(Groups { lit, pbr })
+            shadow_tint: self.tints.as_ref().map_or(&neutral.white_map, |tints| &tints.view),
+        }
     }
 }

@@ -5,7 +5,7 @@
 static __EMBEDDED: ::drift_runtime::__generated::Embedded =
     ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0x4d6bb8ec, &[&::drift_lit::shaders::TABLE])
         .with_record_constants(&[("drift_lit__records__FALLOFF_INVERSE_SQUARE", 0), ("drift_lit__records__FALLOFF_SMOOTH", 1), ("drift_lit__records__SHADOW_LAYER_STILL", 0), ("drift_lit__records__SHADOW_LAYER_MOVING", 1), ("drift_lit__records__TONE_MAP_FILMIC", 0), ("drift_lit__records__TONE_MAP_LINEAR", 1), ("drift_lit__records__VERTEX_PART_COLOR", 1), ("drift_lit__records__VERTEX_PART_SECOND_UV", 2), ("drift_lit__records__VERTEX_PART_JOINTS", 4)])
-        .with_buffer_layouts(&[(0x0f9ca1d9, __BUFFER_0F9CA1D9), (0x103210a6, __BUFFER_103210A6), (0x2befa798, __BUFFER_2BEFA798), (0x4d658713, __BUFFER_4D658713), (0x5e16b408, __BUFFER_5E16B408), (0x761fa64f, __BUFFER_761FA64F), (0x93d463a4, __BUFFER_93D463A4), (0x975335db, __BUFFER_975335DB), (0xa1d7c6a0, __BUFFER_A1D7C6A0), (0xa246e4f7, __BUFFER_A246E4F7), (0xbd82a8b5, __BUFFER_BD82A8B5), (0xd28a5990, __BUFFER_D28A5990), (0xda830702, __BUFFER_DA830702), (0xed1047a1, __BUFFER_ED1047A1), (0xfb23b364, __BUFFER_FB23B364)]);
+        .with_buffer_layouts(&[(0x0f9ca1d9, __BUFFER_0F9CA1D9), (0x103210a6, __BUFFER_103210A6), (0x2befa798, __BUFFER_2BEFA798), (0x2c5473f8, __BUFFER_2C5473F8), (0x4d658713, __BUFFER_4D658713), (0x5e16b408, __BUFFER_5E16B408), (0x761fa64f, __BUFFER_761FA64F), (0x93d463a4, __BUFFER_93D463A4), (0x975335db, __BUFFER_975335DB), (0xa1d7c6a0, __BUFFER_A1D7C6A0), (0xa246e4f7, __BUFFER_A246E4F7), (0xd28a5990, __BUFFER_D28A5990), (0xda830702, __BUFFER_DA830702), (0xed1047a1, __BUFFER_ED1047A1), (0xfb23b364, __BUFFER_FB23B364)]);
 
 /// Every variant of every shader.
 #[rustfmt::skip]
@@ -31,6 +31,13 @@ const __BUFFER_103210A6: ::drift_runtime::types::layout::Type = {
 const __BUFFER_2BEFA798: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::sized(&wgsl::members("Joints", &[wgsl::member("matrices", 0, &wgsl::array(&wgsl::plain("mat4x3<f32>", 64), 64, ::core::option::Option::Some(256)))]), 16384)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_2C5473F8: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reflectance", 192, &wgsl::plain("f32", 4)), wgsl::member("glass_transmission", 196, &wgsl::plain("f32", 4)), wgsl::member("glass_index", 200, &wgsl::plain("f32", 4)), wgsl::member("glass_thickness", 204, &wgsl::plain("f32", 4)), wgsl::member("glass_frost", 208, &wgsl::plain("f32", 4)), wgsl::member("has_flow_map", 212, &wgsl::plain("u32", 4)), wgsl::member("strand", 216, &wgsl::plain("vec2<f32>", 8)), wgsl::member("distances", 224, &wgsl::plain("vec3<f32>", 12)), wgsl::member("wrap", 236, &wgsl::plain("f32", 4)), wgsl::member("eye_axis", 240, &wgsl::plain("vec3<f32>", 12)), wgsl::member("iris_depth", 252, &wgsl::plain("f32", 4)), wgsl::member("iris_center", 256, &wgsl::plain("vec2<f32>", 8)), wgsl::member("iris_radius", 264, &wgsl::plain("f32", 4)), wgsl::member("serial", 268, &wgsl::plain("f32", 4)), wgsl::member("reserved", 272, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 400)
 };
 
 #[rustfmt::skip]
@@ -80,13 +87,6 @@ const __BUFFER_A1D7C6A0: ::drift_runtime::types::layout::Type = {
 const __BUFFER_A246E4F7: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::sized(&wgsl::members("Material", &[wgsl::member("layers", 0, &wgsl::array(&wgsl::sized(&wgsl::members("Layer", &[wgsl::member("color", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("repeat", 12, &wgsl::plain("f32", 4)), wgsl::member("roughness", 16, &wgsl::plain("f32", 4)), wgsl::member("metallic", 20, &wgsl::plain("f32", 4)), wgsl::member("normal_scale", 24, &wgsl::plain("f32", 4))]), 32), 32, ::core::option::Option::Some(5))), wgsl::member("emissive", 160, &wgsl::plain("vec3<f32>", 12)), wgsl::member("emissive_layer", 172, &wgsl::plain("u32", 4)), wgsl::member("lightmap_region", 176, &wgsl::plain("vec4<f32>", 16)), wgsl::member("grain", 192, &wgsl::plain("vec2<f32>", 8)), wgsl::member("anisotropy", 200, &wgsl::plain("f32", 4)), wgsl::member("layer_count", 204, &wgsl::plain("u32", 4)), wgsl::member("triplanar", 208, &wgsl::plain("u32", 4)), wgsl::member("sharpness", 212, &wgsl::plain("f32", 4)), wgsl::member("cutoff", 216, &wgsl::plain("f32", 4)), wgsl::member("reflectance", 220, &wgsl::plain("f32", 4)), wgsl::member("transmission", 224, &wgsl::plain("f32", 4))]), 240)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_BD82A8B5: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reserved", 192, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 320)
 };
 
 #[rustfmt::skip]
@@ -410,11 +410,47 @@ impl ::core::convert::From<BannerKey> for ::drift_lit::shaders::DepthKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<BannerKey> for ::drift_lit::shaders::GlassKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: BannerKey) -> Self { Self::new().with_cutout(key.cutout()).with_shadows(key.shadows()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<BannerKey> for ::drift_lit::shaders::GlassShadowKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: BannerKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<BannerKey> for ::drift_lit::shaders::LitKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
     #[inline]
     fn from(key: BannerKey) -> Self { Self::new().with_cutout(key.cutout()).with_shadows(key.shadows()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<BannerKey> for ::drift_lit::shaders::OverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: BannerKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<BannerKey> for ::drift_lit::shaders::ParticlesKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: BannerKey) -> Self { Self::new().with_shadows(key.shadows()).with_transmission(key.transmission()) }
 }
 
 #[rustfmt::skip]
@@ -437,6 +473,15 @@ impl ::core::convert::From<BannerKey> for ::drift_lit::shaders::PbrDepthKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<BannerKey> for ::drift_lit::shaders::SubsurfaceKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: BannerKey) -> Self { Self::new().with_cutout(key.cutout()).with_shadows(key.shadows()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<BannerDepthKey> for BannerKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
@@ -455,7 +500,34 @@ impl ::core::convert::From<BannerDepthKey> for ::drift_lit::shaders::DepthKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<BannerDepthKey> for ::drift_lit::shaders::GlassKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: BannerDepthKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<BannerDepthKey> for ::drift_lit::shaders::GlassShadowKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: BannerDepthKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<BannerDepthKey> for ::drift_lit::shaders::LitKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: BannerDepthKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<BannerDepthKey> for ::drift_lit::shaders::OverlayKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
     #[inline]
@@ -482,6 +554,15 @@ impl ::core::convert::From<BannerDepthKey> for ::drift_lit::shaders::PbrDepthKey
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<BannerDepthKey> for ::drift_lit::shaders::SubsurfaceKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: BannerDepthKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<::drift_lit::shaders::DepthKey> for BannerKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
@@ -500,6 +581,42 @@ impl ::core::convert::From<::drift_lit::shaders::DepthKey> for BannerDepthKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::GlassKey> for BannerKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::GlassKey) -> Self { Self::new().with_cutout(key.cutout()).with_shadows(key.shadows()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::GlassKey> for BannerDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::GlassKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::GlassShadowKey> for BannerKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::GlassShadowKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::GlassShadowKey> for BannerDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::GlassShadowKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<::drift_lit::shaders::LitKey> for BannerKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
@@ -514,6 +631,33 @@ impl ::core::convert::From<::drift_lit::shaders::LitKey> for BannerDepthKey {
     /// refuses to drop one.
     #[inline]
     fn from(key: ::drift_lit::shaders::LitKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::OverlayKey> for BannerKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::OverlayKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::OverlayKey> for BannerDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::OverlayKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::ParticlesKey> for BannerKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::ParticlesKey) -> Self { Self::new().with_shadows(key.shadows()).with_transmission(key.transmission()) }
 }
 
 #[rustfmt::skip]
@@ -553,9 +697,27 @@ impl ::core::convert::From<::drift_lit::shaders::PbrDepthKey> for BannerDepthKey
 }
 
 #[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::SubsurfaceKey> for BannerKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::SubsurfaceKey) -> Self { Self::new().with_cutout(key.cutout()).with_shadows(key.shadows()).with_transmission(key.transmission()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::SubsurfaceKey> for BannerDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::SubsurfaceKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
 #[allow(dead_code, non_camel_case_types, unreachable_pub, unused_imports, clippy::all, clippy::pedantic, clippy::nursery)]
 const _: () = {
-    const __RECORDS: &[u64] = &[0x5d6e3dcf63ab9ea7, 0xd2acfbb544c79d8d, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x62b76858b14a6a39, 0x1d3f88fe7093f5bf, 0x53278ac6e3045a16, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0x8bce7d1aad64bf48, 0xae4e9d35713bcbd6, 0x7365af1e33e442b4, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0x795f012b2dc9b583, 0x50e88477dc5442bb, 0x6d04992e0fb75e9b, 0x9b95fa736c0bd7cd, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695];
+    const __RECORDS: &[u64] = &[0x5d6e3dcf63ab9ea7, 0xd2acfbb544c79d8d, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x62b76858b14a6a39, 0x1d3f88fe7093f5bf, 0x53278ac6e3045a16, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0xb9472f17cd5eaecb, 0xae4e9d35713bcbd6, 0x7365af1e33e442b4, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0x795f012b2dc9b583, 0x50e88477dc5442bb, 0x6d04992e0fb75e9b, 0x9b95fa736c0bd7cd, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695];
     {
         use ::drift_lit::shaders::*;
         ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0x5d6e3dcf63ab9ea7), "{}", "`drift_lit::records::Caster` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
@@ -567,7 +729,7 @@ const _: () = {
         ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0x53278ac6e3045a16), "{}", "`drift_lit::records::Layer` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
         ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0x55d6ca620b8afbb8), "{}", "`drift_lit::records::Material` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
         ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0x67fb4133ce05cc0d), "{}", "`drift_lit::records::MeshVertex` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
-        ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0x8bce7d1aad64bf48), "{}", "`drift_lit::records::PbrMaterial` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
+        ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0xb9472f17cd5eaecb), "{}", "`drift_lit::records::PbrMaterial` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
         ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0xae4e9d35713bcbd6), "{}", "`drift_lit::records::PbrView` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
         ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0x7365af1e33e442b4), "{}", "`drift_lit::records::Placement` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
         ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0xb6ea2f2b08bccf96), "{}", "`drift_lit::records::PointLight` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
@@ -657,10 +819,10 @@ pub mod layouts {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("Panels", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("panels", 16, &wgsl::array(&wgsl::sized(&wgsl::members("Panel", &[wgsl::member("center", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("right", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("door_depth", 28, &wgsl::plain("f32", 4)), wgsl::member("up", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("door_slope", 44, &wgsl::plain("f32", 4)), wgsl::member("radiance", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("two_sided", 60, &wgsl::plain("u32", 4)), wgsl::member("half_size", 64, &wgsl::plain("vec2<f32>", 8))]), 80), 80, ::core::option::Option::Some(32)))]), 2576)
             };
-            /// `PbrMaterial`, of 320 bytes: `albedo`, `normal`, `orm`, `occlusion`, `emissive`, `reflectivity`, `has_reflectivity`, `has_own_occlusion`, `alpha`, `is_added`, `is_covering`, `is_one_sided`, `reserved`.
+            /// `PbrMaterial`, of 400 bytes: `albedo`, `normal`, `orm`, `occlusion`, `emissive`, `reflectivity`, `has_reflectivity`, `has_own_occlusion`, `alpha`, `is_added`, `is_covering`, `is_one_sided`, `reflectance`, `glass_transmission`, `glass_index`, `glass_thickness`, `glass_frost`, `has_flow_map`, `strand`, `distances`, `wrap`, `eye_axis`, `iris_depth`, `iris_center`, `iris_radius`, `serial`, `reserved`.
             pub const PbrMaterial: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
-                wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reserved", 192, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 320)
+                wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reflectance", 192, &wgsl::plain("f32", 4)), wgsl::member("glass_transmission", 196, &wgsl::plain("f32", 4)), wgsl::member("glass_index", 200, &wgsl::plain("f32", 4)), wgsl::member("glass_thickness", 204, &wgsl::plain("f32", 4)), wgsl::member("glass_frost", 208, &wgsl::plain("f32", 4)), wgsl::member("has_flow_map", 212, &wgsl::plain("u32", 4)), wgsl::member("strand", 216, &wgsl::plain("vec2<f32>", 8)), wgsl::member("distances", 224, &wgsl::plain("vec3<f32>", 12)), wgsl::member("wrap", 236, &wgsl::plain("f32", 4)), wgsl::member("eye_axis", 240, &wgsl::plain("vec3<f32>", 12)), wgsl::member("iris_depth", 252, &wgsl::plain("f32", 4)), wgsl::member("iris_center", 256, &wgsl::plain("vec2<f32>", 8)), wgsl::member("iris_radius", 264, &wgsl::plain("f32", 4)), wgsl::member("serial", 268, &wgsl::plain("f32", 4)), wgsl::member("reserved", 272, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 400)
             };
             /// `PbrView`, of 7600 bytes: `turn`, `reflectivity`, `environment_intensity`, `shows_environment`, `sky_blur`, `lamp_count`, `is_binned`, `panel_tiles`, `lamps`, `tiles`, `reserved`.
             pub const PbrView: ::drift_runtime::types::layout::Type = {

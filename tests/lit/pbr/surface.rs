@@ -15,7 +15,8 @@ use drift_types::GpuType;
 use drift_types::glam::{Affine3A, Vec3, Vec4, vec3, vec4};
 use wgpu::util::DeviceExt;
 
-const RAISED: SurfaceShaders = SurfaceShaders::new(&shaders::RAISED, &shaders::RAISED_DEPTH);
+const RAISED: SurfaceShaders = SurfaceShaders::new(&shaders::RAISED, &shaders::RAISED_DEPTH)
+    .with_overlay(&shaders::RAISED_OVERLAY);
 
 /// A cut-out whose own maps multiply to the colour and the holes of `library_map`.
 fn raised(stage: &Stage, glow_and_lift: Vec4) -> Material {
@@ -73,6 +74,20 @@ fn raising_every_vertex_gives_the_picture_and_the_shadow_of_a_higher_object() {
         assert_eq!(stage.context.compiler().stats().substituted > 0, policy != Policy::Wait);
         assert_eq!(stage.context.compiler().step_downs(), []);
     }
+}
+
+#[test]
+fn an_overlay_follows_a_surface_that_has_a_shader_for_it() {
+    let (context, mesh) = (&stage().context, stage().mesh(&tile(Vec3::ZERO, 1.0)));
+    let object = Object::new(context, &mesh, &raised(stage(), Vec4::ONE)).unwrap();
+    let red = Overlay::new(context, &OverlayStyle::default().with_color(Vec3::X), None).unwrap();
+    let overlaid = slanting().with(stage(), &mut stage().view(), &[], |pass, painter, view| {
+        assert!(painter.draw(pass, view, &object).unwrap());
+        assert!(painter.draw_overlay(pass, view, &object, &red).unwrap());
+    });
+    let drawn = slanting().of(&[&object]).count(|pixel| pixel.x > 0.5);
+    assert!(drawn > 500 && overlaid.count(|pixel| pixel.x > 0.5) == drawn);
+    assert_eq!(overlaid.count(|pixel| pixel.y > 0.0), 0);
 }
 
 #[test]

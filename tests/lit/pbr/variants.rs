@@ -8,7 +8,7 @@ use drift_lit::*;
 use drift_runtime::Policy;
 use drift_types::glam::{Affine3A, Quat, Vec2, Vec3, Vec4, vec3, vec4};
 
-/// Each dynamic feature of `pbr`.
+/// Each dynamic feature of `pbr` but `GLASS_SHADOWS`, which `effects::variants` has.
 const DYNAMIC: [&str; 12] = [
     "ENVIRONMENT",
     "ALPHA",
@@ -24,7 +24,7 @@ const DYNAMIC: [&str; 12] = [
     "TRANSMISSION",
 ];
 
-fn open(backends: wgpu::Backends, limits: wgpu::Limits) -> Stage {
+pub fn open(backends: wgpu::Backends, limits: wgpu::Limits) -> Stage {
     Stage::new(Box::leak(Box::new(Gpu::open(backends, limits))))
 }
 
@@ -102,7 +102,8 @@ fn all_but(left_out: &[&str]) -> Vec<&'static str> {
 #[test]
 fn each_dynamic_features_stand_in_draws_its_variants_picture() {
     let all: PbrKey = DYNAMIC.join(",").parse().unwrap();
-    assert_eq!(all.variant().unwrap().dynamic_bits(), (1 << DYNAMIC.len()) - 1);
+    let bits = all.with_glass_shadows(true).variant().unwrap().dynamic_bits();
+    assert_eq!(bits, (2 << DYNAMIC.len()) - 1);
     let standing_in = &Stage::new(gpu());
     standing_in.context.compiler().set_policy(Policy::AlwaysStandIn);
     let plain = draw(standing_in, &[], false);

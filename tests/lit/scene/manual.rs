@@ -38,6 +38,10 @@ fn the_pages_snippets_run() -> Result<(), Error> {
     stages.draw_opaque(&mut pass)?;
     rocks.draw_opaque(&mut pass, stages.painter(), stages.view())?;
     stages.draw_sky(&mut pass)?;
+    drop(pass);
+    stages.draw_subsurface(&mut encoder)?;
+    stages.draw_glass(&mut encoder)?;
+    let mut pass = stages.target().pass(&mut encoder);
     stages.draw_blended(&mut pass)?;
     drop(pass);
     stages.draw_particles(&mut encoder, shot.particles)?;

@@ -71,6 +71,19 @@ impl Set {
             .unwrap()
     }
 
+    /// A mesh of one or two quads.
+    pub fn add_quads(&mut self, vertices: &[MeshVertex], material: &Material) -> Node {
+        let shape = Shape::new(&self.stage.context, &quads(vertices)).unwrap();
+        self.scene.add_mesh(None, &shape, material).unwrap()
+    }
+
+    pub fn made_of(&self, substance: Substance<'_>, material: MaterialDescriptor<'_>) -> Material {
+        // With no reflection of the sky, an overcast frame shows the diffuse light alone.
+        let options = MaterialOptions::default().with_reflectivity(Reflectivity::new(0.0, 1.0));
+        let options = options.with_substance(substance);
+        Material::with_options(&self.stage.context, &material, &options).unwrap()
+    }
+
     pub fn add_instance(&mut self, crowd: Node, at: impl Into<Transform>) -> Node {
         let node = self.scene.add_instance(crowd, crowd).unwrap();
         self.scene.set_transform(node, at).map(|()| node).unwrap()

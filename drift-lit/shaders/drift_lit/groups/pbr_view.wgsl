@@ -8,5 +8,5 @@
 @group(0) @binding(15) var<uniform> pbr_view: PbrView;
 @group(0) @binding(16) var environment_map: texture_cube<f32>;
 @group(0) @binding(17) var environment_sampler: sampler;
-// Reserved, for the colour of the sun's light behind glass. It is white.
+// For `GLASS_SHADOWS`: a layer for each of the sun's, as `drift_lit::glass` reads them.
 @group(0) @binding(18) var shadow_tint: texture_2d_array<f32>;

@@ -117,11 +117,15 @@ fn from_panels(surface: Surface) -> vec3f {
     return sum;
 }
 
+virtual fn sun_color_at(position: vec3f) -> vec3f {
+    return view.sun_color;
+}
+
 // It starts as `scene::lighting::direct_light` does. That cannot be split, since users' tables and
 // snapshots hold its text.
 fn direct_light(surface: Surface) -> vec3f {
     let sunlit = sun_visibility(Receiver(surface.position, surface.plane_normal));
-    var sum = view.sun_color * sunlit * response(surface, view.to_sun);
+    var sum = sun_color_at(surface.position) * sunlit * response(surface, view.to_sun);
 
 #ifdef LIGHT_VOLUME
     let share = baked_share(view.volume, distance(surface.position, view.eye));

@@ -1,7 +1,9 @@
-// The vertex stage of `pbr` and `pbr_depth`, and how both start a fragment. So a shadow has its
-// caster's shape and holes. The file that includes this one says what the `camera()` is.
+// The vertex stage of each shader that draws an object as `pbr` does, and how they start a fragment.
+// So a shadow or an overlay has the object's shape and holes. The file that includes this one says
+// what the `camera()` is.
 
-#import drift_lit::dither::dither_keeps
+#import drift_lit::crossfade::{opacity_span, span_keeps, split_span}
+#import drift_lit::groups::draw::draw
 #import drift_lit::groups::material::material
 #import drift_lit::groups::pbr_material::pbr_material
 #import drift_lit::lightmap::lightmap_uv
@@ -19,12 +21,26 @@ struct Varyings {
     @location(1) normal: vec3f,
     // Both sets.
     @location(2) uvs: vec4f,
-    @location(3) @interpolate(flat, either) opacity_complement_time: vec3f,
+    // The thresholds of the dither that it keeps, and the time.
+    @location(3) @interpolate(flat, either) span_and_time: vec3f,
     @location(4) color: vec4f,
     @location(5) tangent: vec4f,
 #if MODEL == LIGHTMAP
     @location(6) page_uv: vec2f,
 #endif
+    // For `EYE`: from the iris to the top of the cornea.
+    @location(7) axis: vec3f,
+}
+
+// `Draw` cannot grow, so the crossfade is where this kind of object has nothing else. It is 0 for none,
+// and otherwise 1 more than the fade, negated for the complement.
+fn crossfaded(span: vec2f) -> vec2f {
+#ifdef INSTANCED
+    let crossfade = draw.morph_weights[0].x;
+#else
+    let crossfade = draw.frames_per_second;
+#endif
+    return select(split_span(span, abs(crossfade) - 1.0, crossfade < 0.0), span, crossfade == 0.0);
 }
 
 @vertex
@@ -63,7 +79,8 @@ fn vertex(
     );
     let time = camera().time;
     let data = load_vertex_data(index, mesh.uv);
-    let point = move_vertex(place(input, time), Vertex(mesh, data.color, data.second_uv, time));
+    let placed = place(input, time);
+    let point = move_vertex(placed, Vertex(mesh, data.color, data.second_uv, time));
     let style = style_of(input);
     var out: Varyings;
     out.clip = camera().clip_from_world * vec4f(point.position, 1.0);
@@ -77,9 +94,15 @@ fn vertex(
     out.position = point.position;
     out.normal = point.normal;
     out.uvs = vec4f(mesh.uv, data.second_uv);
-    out.opacity_complement_time = vec3f(style.color.a, f32(style.complement), time);
+    out.span_and_time = vec3f(crossfaded(opacity_span(style.color.a, style.complement != 0u)), time);
     out.color = data.color * vec4f(style.color.rgb, 1.0);
     out.tangent = point.tangent;
+    if #{EYE} {
+        // So the axis follows the vertex's own joints, and two eyes can share a mesh and a material.
+        var ahead = input;
+        ahead.mesh.position += pbr_material.eye_axis;
+        out.axis = (place(ahead, time).position - placed.position) * pbr_material.iris_depth;
+    }
 #if MODEL == LIGHTMAP
     let has_region = any(style.lightmap_region != vec4f(0.0));
     out.page_uv = lightmap_uv(select(material.lightmap_region, style.lightmap_region, has_region), second.uv);
@@ -91,7 +114,7 @@ fn fragment_of(in: Varyings) -> Fragment {
     let site = site_of(in.uvs.xy, in.position, in.normal);
     // Under MSAA a colour may be taken from beyond the triangle's edge.
     let color = max(in.color, vec4f());
-    let time = in.opacity_complement_time.z;
+    let time = in.span_and_time.z;
     return Fragment(in.position, site.normal, in.tangent, in.uvs.xy, in.uvs.zw, color, in.clip.xy, time, site);
 }
 
@@ -109,9 +132,8 @@ const HOLE: f32 = -1.0;
 
 // The share of its pixel that a fragment takes, or `HOLE`.
 fn written_alpha(in: Varyings, alpha: f32) -> f32 {
-    let opacity = in.opacity_complement_time.x;
-    let is_complement = in.opacity_complement_time.y != 0.0;
-    let share = select(opacity, 1.0 - opacity, is_complement);
+    let span = in.span_and_time.xy;
+    let share = span.y - span.x;
     // Each flag guards a `return` of its own. NVIDIA's Vulkan driver has drawn stand-ins wrongly
     // where flags were gathered in a variable.
 #ifdef CUTOUT
@@ -129,7 +151,7 @@ fn written_alpha(in: Varyings, alpha: f32) -> f32 {
         return saturate(alpha) * share;
     }
     if #{DITHER_OPACITY} {
-        return select(HOLE, 1.0, dither_keeps(in.clip.xy, opacity, is_complement));
+        return select(HOLE, 1.0, span_keeps(span, in.clip.xy));
     }
     return 1.0;
 }

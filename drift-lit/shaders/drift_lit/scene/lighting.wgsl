@@ -48,7 +48,7 @@ fn highlight(surface: Surface, to_light: vec3f, roughness: f32) -> vec3f {
 }
 
 // The share of a light's colour that goes to the eye.
-fn response(surface: Surface, to_light: vec3f) -> vec3f {
+virtual fn response(surface: Surface, to_light: vec3f) -> vec3f {
     let cosine = dot(surface.normal, to_light);
     var share = (surface.diffuse + highlight(surface, to_light, surface.roughness)) * max(cosine, 0.0);
     if #{TRANSMISSION} {
@@ -85,7 +85,7 @@ fn from_points(surface: Surface, exact_share: f32) -> vec3f {
     return sum;
 }
 
-fn from_panel(surface: Surface, panel: Panel) -> vec3f {
+virtual fn from_panel(surface: Surface, panel: Panel) -> vec3f {
     let window = range_window(distance(surface.position, panel.center), panel.range);
     let rectangle = visible_rectangle(panel, surface.position);
     if window == 0.0 || is_empty(rectangle) {

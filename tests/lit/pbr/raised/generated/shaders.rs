@@ -3,9 +3,9 @@
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 static __EMBEDDED: ::drift_runtime::__generated::Embedded =
-    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0xd813d859, &[&::drift_lit::shaders::TABLE])
+    ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0x20ee4074, &[&::drift_lit::shaders::TABLE])
         .with_record_constants(&[("drift_lit__records__FALLOFF_INVERSE_SQUARE", 0), ("drift_lit__records__FALLOFF_SMOOTH", 1), ("drift_lit__records__SHADOW_LAYER_STILL", 0), ("drift_lit__records__SHADOW_LAYER_MOVING", 1), ("drift_lit__records__TONE_MAP_FILMIC", 0), ("drift_lit__records__TONE_MAP_LINEAR", 1), ("drift_lit__records__VERTEX_PART_COLOR", 1), ("drift_lit__records__VERTEX_PART_SECOND_UV", 2), ("drift_lit__records__VERTEX_PART_JOINTS", 4)])
-        .with_buffer_layouts(&[(0x0f9ca1d9, __BUFFER_0F9CA1D9), (0x103210a6, __BUFFER_103210A6), (0x2befa798, __BUFFER_2BEFA798), (0x4d658713, __BUFFER_4D658713), (0x5e16b408, __BUFFER_5E16B408), (0x761fa64f, __BUFFER_761FA64F), (0x93d463a4, __BUFFER_93D463A4), (0x975335db, __BUFFER_975335DB), (0xa1d7c6a0, __BUFFER_A1D7C6A0), (0xa246e4f7, __BUFFER_A246E4F7), (0xbd82a8b5, __BUFFER_BD82A8B5), (0xd28a5990, __BUFFER_D28A5990), (0xda830702, __BUFFER_DA830702), (0xed1047a1, __BUFFER_ED1047A1), (0xfb23b364, __BUFFER_FB23B364)]);
+        .with_buffer_layouts(&[(0x0f9ca1d9, __BUFFER_0F9CA1D9), (0x103210a6, __BUFFER_103210A6), (0x2befa798, __BUFFER_2BEFA798), (0x2c5473f8, __BUFFER_2C5473F8), (0x4d658713, __BUFFER_4D658713), (0x5e16b408, __BUFFER_5E16B408), (0x761fa64f, __BUFFER_761FA64F), (0x93d463a4, __BUFFER_93D463A4), (0x975335db, __BUFFER_975335DB), (0xa1d7c6a0, __BUFFER_A1D7C6A0), (0xa246e4f7, __BUFFER_A246E4F7), (0xd28a5990, __BUFFER_D28A5990), (0xda830702, __BUFFER_DA830702), (0xed1047a1, __BUFFER_ED1047A1), (0xf19160dd, __BUFFER_F19160DD), (0xfb23b364, __BUFFER_FB23B364)]);
 
 /// Every variant of every shader.
 #[rustfmt::skip]
@@ -31,6 +31,13 @@ const __BUFFER_103210A6: ::drift_runtime::types::layout::Type = {
 const __BUFFER_2BEFA798: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::sized(&wgsl::members("Joints", &[wgsl::member("matrices", 0, &wgsl::array(&wgsl::plain("mat4x3<f32>", 64), 64, ::core::option::Option::Some(256)))]), 16384)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_2C5473F8: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reflectance", 192, &wgsl::plain("f32", 4)), wgsl::member("glass_transmission", 196, &wgsl::plain("f32", 4)), wgsl::member("glass_index", 200, &wgsl::plain("f32", 4)), wgsl::member("glass_thickness", 204, &wgsl::plain("f32", 4)), wgsl::member("glass_frost", 208, &wgsl::plain("f32", 4)), wgsl::member("has_flow_map", 212, &wgsl::plain("u32", 4)), wgsl::member("strand", 216, &wgsl::plain("vec2<f32>", 8)), wgsl::member("distances", 224, &wgsl::plain("vec3<f32>", 12)), wgsl::member("wrap", 236, &wgsl::plain("f32", 4)), wgsl::member("eye_axis", 240, &wgsl::plain("vec3<f32>", 12)), wgsl::member("iris_depth", 252, &wgsl::plain("f32", 4)), wgsl::member("iris_center", 256, &wgsl::plain("vec2<f32>", 8)), wgsl::member("iris_radius", 264, &wgsl::plain("f32", 4)), wgsl::member("serial", 268, &wgsl::plain("f32", 4)), wgsl::member("reserved", 272, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 400)
 };
 
 #[rustfmt::skip]
@@ -84,13 +91,6 @@ const __BUFFER_A246E4F7: ::drift_runtime::types::layout::Type = {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_BD82A8B5: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reserved", 192, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 320)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 const __BUFFER_D28A5990: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::sized(&wgsl::members("PointLights", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("first_baked", 4, &wgsl::plain("u32", 4)), wgsl::member("lights", 16, &wgsl::array(&wgsl::sized(&wgsl::members("PointLight", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("color", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("falloff", 28, &wgsl::plain("u32", 4))]), 32), 32, ::core::option::Option::Some(256)))]), 8208)
@@ -108,6 +108,13 @@ const __BUFFER_DA830702: ::drift_runtime::types::layout::Type = {
 const __BUFFER_ED1047A1: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::plain("vec4<f32>", 16)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_F19160DD: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("OverlayColor", &[wgsl::member("color", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("opacity", 12, &wgsl::plain("f32", 4)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("repeat", 24, &wgsl::plain("f32", 4)), wgsl::member("rim", 28, &wgsl::plain("f32", 4)), wgsl::member("rim_power", 32, &wgsl::plain("f32", 4)), wgsl::member("reserved", 48, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(4)))]), 112)
 };
 
 #[rustfmt::skip]
@@ -131,11 +138,19 @@ pub use ::drift_lit::shaders::LitDrawGroup;
 
 #[rustfmt::skip]
 #[allow(unused_imports, unreachable_pub)]
+pub use ::drift_lit::shaders::LitOverlayGroup;
+
+#[rustfmt::skip]
+#[allow(unused_imports, unreachable_pub)]
 pub use ::drift_lit::shaders::LitPbrMaterialGroup;
 
 #[rustfmt::skip]
 #[allow(unused_imports, unreachable_pub)]
 pub use ::drift_lit::shaders::LitPbrViewGroup;
+
+#[rustfmt::skip]
+#[allow(unused_imports, unreachable_pub)]
+pub use ::drift_lit::shaders::LitViewGroup;
 
 /// The resources of the group `raised`. An `Option` is needed only by some layouts.
 #[rustfmt::skip]
@@ -409,6 +424,95 @@ pub mod raised_depth {
     pub const VERTEX: &str = "vertex";
 }
 
+/// The shader `raised_overlay`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub static RAISED_OVERLAY: ::drift_runtime::Shader<RaisedOverlayKey> = __EMBEDDED.shader("raised_overlay");
+
+/// A value for each feature of the shader `raised_overlay`.
+///
+/// Asking for a key that breaks one of these rules is an error:
+/// - `!ANIMATED || INSTANCED`
+/// - `!SKINNED || !INSTANCED`
+/// - `!MORPHED || !INSTANCED`
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RaisedOverlayKey { bits: u128 }
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl RaisedOverlayKey {
+    /// Gives every feature its default.
+    pub const fn new() -> Self { Self { bits: 0 } }
+
+    /// Sets a feature by its name and value, as the manifest spells them.
+    pub fn try_with(self, feature: &str, value: &str) -> ::core::result::Result<Self, ::drift_runtime::Error> {
+        ::drift_runtime::__generated::set_feature(&RAISED_OVERLAY, self, feature, value)
+    }
+
+    /// The variant's WGSL and reflection, or the rule that forbids it.
+    pub fn variant(self) -> ::core::result::Result<::drift_runtime::Variant, ::drift_runtime::Error> {
+        RAISED_OVERLAY.variant(self)
+    }
+
+    /// Sets `CUTOUT`.
+    #[must_use]
+    pub const fn with_cutout(self, value: bool) -> Self { Self { bits: (self.bits & !0x1) | ((value as u128) << 0) } }
+
+    /// The value of `CUTOUT`.
+    pub const fn cutout(self) -> bool { self.bits & 0x1 != 0 }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::Key for RaisedOverlayKey {
+    #[inline]
+    fn to_bits(self) -> u128 { self.bits }
+    #[inline]
+    fn from_bits(bits: u128) -> Self { Self { bits } }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::drift_runtime::TypedKey for RaisedOverlayKey {
+    const __FIXED: &'static [(&'static str, &'static str)] = &[];
+    fn __shader() -> &'static ::drift_runtime::Shader<Self> { &RAISED_OVERLAY }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Display for RaisedOverlayKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::drift_runtime::__generated::display_key(&RAISED_OVERLAY, *self, f)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::fmt::Debug for RaisedOverlayKey {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::write!(f, "RaisedOverlayKey({})", self)
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::str::FromStr for RaisedOverlayKey {
+    type Err = ::drift_runtime::Error;
+    fn from_str(text: &str) -> ::core::result::Result<Self, Self::Err> { RAISED_OVERLAY.parse_key(text) }
+}
+
+/// The entry points and overrides of the shader `raised_overlay`.
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod raised_overlay {
+    /// The fragment entry point `fragment`.
+    pub const FRAGMENT: &str = "fragment";
+    /// The vertex entry point `vertex`.
+    pub const VERTEX: &str = "vertex";
+}
+
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<RaisedKey> for RaisedDepthKey {
@@ -416,6 +520,15 @@ impl ::core::convert::From<RaisedKey> for RaisedDepthKey {
     /// refuses to drop one.
     #[inline]
     fn from(key: RaisedKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedKey> for RaisedOverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedKey) -> Self { Self::new().with_cutout(key.cutout()) }
 }
 
 #[rustfmt::skip]
@@ -429,11 +542,47 @@ impl ::core::convert::From<RaisedKey> for ::drift_lit::shaders::DepthKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedKey> for ::drift_lit::shaders::GlassKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_light_volume(key.light_volume()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedKey> for ::drift_lit::shaders::GlassShadowKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<RaisedKey> for ::drift_lit::shaders::LitKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
     #[inline]
     fn from(key: RaisedKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_light_volume(key.light_volume()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedKey> for ::drift_lit::shaders::OverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedKey> for ::drift_lit::shaders::ParticlesKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedKey) -> Self { Self::new().with_shadows(key.shadows()).with_light_volume(key.light_volume()) }
 }
 
 #[rustfmt::skip]
@@ -456,11 +605,29 @@ impl ::core::convert::From<RaisedKey> for ::drift_lit::shaders::PbrDepthKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedKey> for ::drift_lit::shaders::SubsurfaceKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_light_volume(key.light_volume()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<RaisedDepthKey> for RaisedKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
     #[inline]
     fn from(key: RaisedDepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedDepthKey> for RaisedOverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedDepthKey) -> Self { Self::new().with_cutout(key.cutout()) }
 }
 
 #[rustfmt::skip]
@@ -474,7 +641,34 @@ impl ::core::convert::From<RaisedDepthKey> for ::drift_lit::shaders::DepthKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedDepthKey> for ::drift_lit::shaders::GlassKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedDepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedDepthKey> for ::drift_lit::shaders::GlassShadowKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedDepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<RaisedDepthKey> for ::drift_lit::shaders::LitKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedDepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedDepthKey> for ::drift_lit::shaders::OverlayKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
     #[inline]
@@ -501,6 +695,105 @@ impl ::core::convert::From<RaisedDepthKey> for ::drift_lit::shaders::PbrDepthKey
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedDepthKey> for ::drift_lit::shaders::SubsurfaceKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedDepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedOverlayKey> for RaisedKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedOverlayKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedOverlayKey> for RaisedDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedOverlayKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedOverlayKey> for ::drift_lit::shaders::DepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedOverlayKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedOverlayKey> for ::drift_lit::shaders::GlassKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedOverlayKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedOverlayKey> for ::drift_lit::shaders::GlassShadowKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedOverlayKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedOverlayKey> for ::drift_lit::shaders::LitKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedOverlayKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedOverlayKey> for ::drift_lit::shaders::OverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedOverlayKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedOverlayKey> for ::drift_lit::shaders::PbrKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedOverlayKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedOverlayKey> for ::drift_lit::shaders::PbrDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedOverlayKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<RaisedOverlayKey> for ::drift_lit::shaders::SubsurfaceKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: RaisedOverlayKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<::drift_lit::shaders::DepthKey> for RaisedKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
@@ -515,6 +808,69 @@ impl ::core::convert::From<::drift_lit::shaders::DepthKey> for RaisedDepthKey {
     /// refuses to drop one.
     #[inline]
     fn from(key: ::drift_lit::shaders::DepthKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::DepthKey> for RaisedOverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::DepthKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::GlassKey> for RaisedKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::GlassKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_light_volume(key.light_volume()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::GlassKey> for RaisedDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::GlassKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::GlassKey> for RaisedOverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::GlassKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::GlassShadowKey> for RaisedKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::GlassShadowKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::GlassShadowKey> for RaisedDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::GlassShadowKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::GlassShadowKey> for RaisedOverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::GlassShadowKey) -> Self { Self::new().with_cutout(key.cutout()) }
 }
 
 #[rustfmt::skip]
@@ -537,6 +893,51 @@ impl ::core::convert::From<::drift_lit::shaders::LitKey> for RaisedDepthKey {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::LitKey> for RaisedOverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::LitKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::OverlayKey> for RaisedKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::OverlayKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::OverlayKey> for RaisedDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::OverlayKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::OverlayKey> for RaisedOverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::OverlayKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::ParticlesKey> for RaisedKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::ParticlesKey) -> Self { Self::new().with_shadows(key.shadows()).with_light_volume(key.light_volume()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 impl ::core::convert::From<::drift_lit::shaders::PbrKey> for RaisedKey {
     /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
     /// refuses to drop one.
@@ -551,6 +952,15 @@ impl ::core::convert::From<::drift_lit::shaders::PbrKey> for RaisedDepthKey {
     /// refuses to drop one.
     #[inline]
     fn from(key: ::drift_lit::shaders::PbrKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::PbrKey> for RaisedOverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::PbrKey) -> Self { Self::new().with_cutout(key.cutout()) }
 }
 
 #[rustfmt::skip]
@@ -572,9 +982,45 @@ impl ::core::convert::From<::drift_lit::shaders::PbrDepthKey> for RaisedDepthKey
 }
 
 #[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::PbrDepthKey> for RaisedOverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::PbrDepthKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::SubsurfaceKey> for RaisedKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::SubsurfaceKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()).with_shadows(key.shadows()).with_light_volume(key.light_volume()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::SubsurfaceKey> for RaisedDepthKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::SubsurfaceKey) -> Self { Self::new().with_instanced(key.instanced()).with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+impl ::core::convert::From<::drift_lit::shaders::SubsurfaceKey> for RaisedOverlayKey {
+    /// Copies the features that both shaders have, and drops the others. `TypedKey::convert`
+    /// refuses to drop one.
+    #[inline]
+    fn from(key: ::drift_lit::shaders::SubsurfaceKey) -> Self { Self::new().with_cutout(key.cutout()) }
+}
+
+#[rustfmt::skip]
 #[allow(dead_code, non_camel_case_types, unreachable_pub, unused_imports, clippy::all, clippy::pedantic, clippy::nursery)]
 const _: () = {
-    const __RECORDS: &[u64] = &[0x5d6e3dcf63ab9ea7, 0xd2acfbb544c79d8d, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x62b76858b14a6a39, 0x1d3f88fe7093f5bf, 0x53278ac6e3045a16, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0x8bce7d1aad64bf48, 0xae4e9d35713bcbd6, 0x7365af1e33e442b4, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x07c7cc638b124c11, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0xbac88abdfbcb0f77, 0x795f012b2dc9b583, 0x50e88477dc5442bb, 0x6d04992e0fb75e9b, 0x9b95fa736c0bd7cd, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695];
+    const __RECORDS: &[u64] = &[0x5d6e3dcf63ab9ea7, 0xd2acfbb544c79d8d, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x62b76858b14a6a39, 0x1d3f88fe7093f5bf, 0x53278ac6e3045a16, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0x0b84f2f508a62b2b, 0xb9472f17cd5eaecb, 0xae4e9d35713bcbd6, 0x7365af1e33e442b4, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x07c7cc638b124c11, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0xbac88abdfbcb0f77, 0x795f012b2dc9b583, 0x50e88477dc5442bb, 0x6d04992e0fb75e9b, 0x9b95fa736c0bd7cd, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695];
     {
         use ::drift_lit::shaders::*;
         ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0x5d6e3dcf63ab9ea7), "{}", "`drift_lit::records::Caster` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
@@ -586,7 +1032,8 @@ const _: () = {
         ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0x53278ac6e3045a16), "{}", "`drift_lit::records::Layer` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
         ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0x55d6ca620b8afbb8), "{}", "`drift_lit::records::Material` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
         ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0x67fb4133ce05cc0d), "{}", "`drift_lit::records::MeshVertex` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
-        ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0x8bce7d1aad64bf48), "{}", "`drift_lit::records::PbrMaterial` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
+        ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0x0b84f2f508a62b2b), "{}", "`drift_lit::records::OverlayColor` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
+        ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0xb9472f17cd5eaecb), "{}", "`drift_lit::records::PbrMaterial` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
         ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0xae4e9d35713bcbd6), "{}", "`drift_lit::records::PbrView` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
         ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0x7365af1e33e442b4), "{}", "`drift_lit::records::Placement` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
         ::core::assert!(::drift_runtime::types::__private::lists(__RECORDS, 0xb6ea2f2b08bccf96), "{}", "`drift_lit::records::PointLight` is not the record that the shaders were built with. Its library has changed, so build the shaders again");
@@ -668,6 +1115,11 @@ pub mod layouts {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("Material", &[wgsl::member("layers", 0, &wgsl::array(&wgsl::sized(&wgsl::members("Layer", &[wgsl::member("color", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("repeat", 12, &wgsl::plain("f32", 4)), wgsl::member("roughness", 16, &wgsl::plain("f32", 4)), wgsl::member("metallic", 20, &wgsl::plain("f32", 4)), wgsl::member("normal_scale", 24, &wgsl::plain("f32", 4))]), 32), 32, ::core::option::Option::Some(5))), wgsl::member("emissive", 160, &wgsl::plain("vec3<f32>", 12)), wgsl::member("emissive_layer", 172, &wgsl::plain("u32", 4)), wgsl::member("lightmap_region", 176, &wgsl::plain("vec4<f32>", 16)), wgsl::member("grain", 192, &wgsl::plain("vec2<f32>", 8)), wgsl::member("anisotropy", 200, &wgsl::plain("f32", 4)), wgsl::member("layer_count", 204, &wgsl::plain("u32", 4)), wgsl::member("triplanar", 208, &wgsl::plain("u32", 4)), wgsl::member("sharpness", 212, &wgsl::plain("f32", 4)), wgsl::member("cutoff", 216, &wgsl::plain("f32", 4)), wgsl::member("reflectance", 220, &wgsl::plain("f32", 4)), wgsl::member("transmission", 224, &wgsl::plain("f32", 4))]), 240)
             };
+            /// `OverlayColor`, of 112 bytes: `color`, `opacity`, `offset`, `repeat`, `rim`, `rim_power`, `reserved`.
+            pub const OverlayColor: ::drift_runtime::types::layout::Type = {
+                use ::drift_runtime::types::__private::reflected as wgsl;
+                wgsl::sized(&wgsl::members("OverlayColor", &[wgsl::member("color", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("opacity", 12, &wgsl::plain("f32", 4)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("repeat", 24, &wgsl::plain("f32", 4)), wgsl::member("rim", 28, &wgsl::plain("f32", 4)), wgsl::member("rim_power", 32, &wgsl::plain("f32", 4)), wgsl::member("reserved", 48, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(4)))]), 112)
+            };
             /// `Panel`, of 80 bytes: `center`, `range`, `right`, `door_depth`, `up`, `door_slope`, `radiance`, `two_sided`, `half_size`.
             pub const Panel: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
@@ -678,10 +1130,10 @@ pub mod layouts {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("Panels", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("panels", 16, &wgsl::array(&wgsl::sized(&wgsl::members("Panel", &[wgsl::member("center", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("range", 12, &wgsl::plain("f32", 4)), wgsl::member("right", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("door_depth", 28, &wgsl::plain("f32", 4)), wgsl::member("up", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("door_slope", 44, &wgsl::plain("f32", 4)), wgsl::member("radiance", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("two_sided", 60, &wgsl::plain("u32", 4)), wgsl::member("half_size", 64, &wgsl::plain("vec2<f32>", 8))]), 80), 80, ::core::option::Option::Some(32)))]), 2576)
             };
-            /// `PbrMaterial`, of 320 bytes: `albedo`, `normal`, `orm`, `occlusion`, `emissive`, `reflectivity`, `has_reflectivity`, `has_own_occlusion`, `alpha`, `is_added`, `is_covering`, `is_one_sided`, `reserved`.
+            /// `PbrMaterial`, of 400 bytes: `albedo`, `normal`, `orm`, `occlusion`, `emissive`, `reflectivity`, `has_reflectivity`, `has_own_occlusion`, `alpha`, `is_added`, `is_covering`, `is_one_sided`, `reflectance`, `glass_transmission`, `glass_index`, `glass_thickness`, `glass_frost`, `has_flow_map`, `strand`, `distances`, `wrap`, `eye_axis`, `iris_depth`, `iris_center`, `iris_radius`, `serial`, `reserved`.
             pub const PbrMaterial: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
-                wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reserved", 192, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 320)
+                wgsl::sized(&wgsl::members("PbrMaterial", &[wgsl::member("albedo", 0, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("normal", 32, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("orm", 64, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("occlusion", 96, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("emissive", 128, &wgsl::sized(&wgsl::members("Placement", &[wgsl::member("axes", 0, &wgsl::plain("vec4<f32>", 16)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("is_second_uv", 24, &wgsl::plain("u32", 4))]), 32)), wgsl::member("reflectivity", 160, &wgsl::plain("vec2<f32>", 8)), wgsl::member("has_reflectivity", 168, &wgsl::plain("u32", 4)), wgsl::member("has_own_occlusion", 172, &wgsl::plain("u32", 4)), wgsl::member("alpha", 176, &wgsl::plain("f32", 4)), wgsl::member("is_added", 180, &wgsl::plain("u32", 4)), wgsl::member("is_covering", 184, &wgsl::plain("u32", 4)), wgsl::member("is_one_sided", 188, &wgsl::plain("u32", 4)), wgsl::member("reflectance", 192, &wgsl::plain("f32", 4)), wgsl::member("glass_transmission", 196, &wgsl::plain("f32", 4)), wgsl::member("glass_index", 200, &wgsl::plain("f32", 4)), wgsl::member("glass_thickness", 204, &wgsl::plain("f32", 4)), wgsl::member("glass_frost", 208, &wgsl::plain("f32", 4)), wgsl::member("has_flow_map", 212, &wgsl::plain("u32", 4)), wgsl::member("strand", 216, &wgsl::plain("vec2<f32>", 8)), wgsl::member("distances", 224, &wgsl::plain("vec3<f32>", 12)), wgsl::member("wrap", 236, &wgsl::plain("f32", 4)), wgsl::member("eye_axis", 240, &wgsl::plain("vec3<f32>", 12)), wgsl::member("iris_depth", 252, &wgsl::plain("f32", 4)), wgsl::member("iris_center", 256, &wgsl::plain("vec2<f32>", 8)), wgsl::member("iris_radius", 264, &wgsl::plain("f32", 4)), wgsl::member("serial", 268, &wgsl::plain("f32", 4)), wgsl::member("reserved", 272, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(8)))]), 400)
             };
             /// `PbrView`, of 7600 bytes: `turn`, `reflectivity`, `environment_intensity`, `shows_environment`, `sky_blur`, `lamp_count`, `is_binned`, `panel_tiles`, `lamps`, `tiles`, `reserved`.
             pub const PbrView: ::drift_runtime::types::layout::Type = {
