@@ -109,20 +109,29 @@ fn changing_one_literal_in_any_module_changes_a_snapshot() {
         std::fs::read_to_string("drift-lit/drift.toml").unwrap().replace("\ntargets", "\n#");
     let flags = ["CUTOUT", "CLUSTERED", "LIGHT_VOLUME", "MOVING_SUN", "LAYERED", "WORLD_UVS"];
     let together = format!("({}) || !({})", flags.join(" && "), flags.join(" || "));
-    let rule = ["lit", "pbr"]
-        .map(|name| format!("[[shaders.{name}.rules]]\nrequire = '{together}'\nreason = 'speed'\n"))
-        .concat();
-    std::fs::write(folder.path().join("drift.toml"), manifest + &rule).unwrap();
-    let snapshots = || {
-        let build = Build::new().manifest(folder.path()).cache_dir(folder.path().join(".cache"));
-        drift_shaders::snapshot::render(
-            &build.compile().unwrap_or_else(|error| panic!("{error}")),
-            &[],
-        )
-        .unwrap()
+    let snapshots = |shader: &str| {
+        let is_kept = |table: &&str| match table.strip_prefix("shaders.") {
+            Some(rest) => rest.split(['.', ']']).next() == Some(shader),
+            None => true,
+        };
+        let mut manifest = Vec::from_iter(manifest.split("\n[").filter(is_kept)).join("\n[");
+        if ["lit", "pbr"].contains(&shader) {
+            manifest +=
+                &format!("\n[[shaders.{shader}.rules]]\nrequire = '{together}'\nreason = 'speed'");
+        }
+        std::fs::write(folder.path().join("drift.toml"), manifest).unwrap();
+        let output = Build::new().manifest(folder.path()).compile();
+        drift_shaders::snapshot::render(&output.unwrap_or_else(|error| panic!("{error}")), &[])
+            .unwrap()
     };
 
-    let before = snapshots();
+    // Each edit is tried on one shader at a time, and on the smallest first.
+    let names =
+        manifest.lines().filter_map(|line| line.strip_prefix("[shaders.")?.strip_suffix(']'));
+    let mut before = Vec::from_iter(
+        names.filter(|name| !name.contains('.')).map(|name| (name, snapshots(name))),
+    );
+    before.sort_by_key(|(_, snapshots)| snapshots.values().map(String::len).sum::<usize>());
     for (path, text) in modules() {
         let code =
             Vec::from_iter(text.lines().map(|line| line.split("//").next().unwrap())).join("\n");
@@ -144,7 +153,10 @@ fn changing_one_literal_in_any_module_changes_a_snapshot() {
         };
         assert_ne!(edited, code, "{} has no literal", path.display());
         write(&path, &edited);
-        assert!(snapshots() != before, "{}", path.display());
+        let module = path.with_extension("").to_string_lossy().replace(['/', '\\'], "-");
+        let mut users =
+            before.iter().filter(|(_, all)| all.contains_key(&format!("module-{module}")));
+        assert!(users.any(|(name, before)| snapshots(name) != *before), "{}", path.display());
         write(&path, &text);
     }
 }
