@@ -16,6 +16,11 @@ use drift_types::glam::{Vec3, vec3};
 pub const ARRIVAL: usize = 5;
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
+/// Of the picture. A software renderer would take seconds over a large one.
+pub fn size(is_software: bool) -> [u32; 2] {
+    if is_software { [256, 144] } else { [1920, 1080] }
+}
+
 pub struct Stage {
     pub scene: Scene,
     pub renderer: Renderer,
@@ -25,12 +30,9 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(compiler: &Compiler, queue: &wgpu::Queue, is_software: bool) -> Result<Self> {
-        // Small enough for an ordinary frame to keep 60 Hz on a GPU that was not made for drawing.
-        let (width, height) = if is_software { (256, 144) } else { (960, 540) };
-        let target = crate::scene::target(
+        let target = crate::scene::picture::target(
             compiler.device(),
-            "picture",
-            [width, height],
+            size(is_software),
             FORMAT,
             wgpu::TextureUsages::COPY_SRC,
         );

@@ -6,14 +6,13 @@
 mod canvas;
 mod exhibits;
 mod panels;
-mod picture;
 mod scene;
 
 use canvas::{CHARACTER_WIDTH, Canvas, Rgb};
 use drift_lit::Context;
 use drift_runtime::{Compiler, Policy};
-use exhibits::{EXHIBITS, Make};
-use scene::{Renderer, Scene, Shot};
+use exhibits::{Booth, EXHIBITS, Make, POSED};
+use scene::{Renderer, Scene, Shot, picture};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -65,19 +64,17 @@ fn whole() -> Result<Canvas> {
         let halves = [studio.shoot(&panel.off, HALF_PANEL)?, studio.shoot(&panel.on, HALF_PANEL)?];
         hang(&mut canvas, corner(index), panel.title, &halves);
     }
-    for (index, &(title, make)) in (panels.len()..).zip(EXHIBITS) {
-        hang(&mut canvas, corner(index), title, &studio.exhibit(make, HALF_PANEL)?);
+    for (index, &exhibit) in (panels.len()..).zip(EXHIBITS) {
+        hang(&mut canvas, corner(index), exhibit.0, &studio.exhibit(exhibit, HALF_PANEL)?);
     }
     Ok(canvas)
 }
 
 fn alone(title: &str) -> Result<Canvas> {
-    let titles = Vec::from_iter(EXHIBITS.iter().map(|&(title, _)| title)).join(", ");
-    let found = EXHIBITS.iter().find(|(known, _)| known.eq_ignore_ascii_case(title));
-    let &(title, make) = found.ok_or(format!("`{title}` is none of the exhibits: {titles}"))?;
+    let exhibit = exhibits::find(title)?;
     let size = HALF_PANEL.map(|side| side * 3);
     let mut canvas = Canvas::new([2 * (size[0] + GAP) + 2, size[1] + CAPTION + GAP], PAPER);
-    hang(&mut canvas, [GAP, CAPTION], title, &Studio::new()?.exhibit(make, size)?);
+    hang(&mut canvas, [GAP, CAPTION], exhibit.0, &Studio::new()?.exhibit(exhibit, size)?);
     Ok(canvas)
 }
 
@@ -120,17 +117,13 @@ impl Studio {
         picture::target(device, size, FORMAT, wgpu::TextureUsages::COPY_SRC)
     }
 
-    /// An exhibit after two seconds, off and on.
-    fn exhibit(&self, make: Make, size: [u32; 2]) -> Result<[Canvas; 2]> {
-        let mut renderer = drift_lit::scene::Renderer::new(&self.context, size, FORMAT)?;
+    /// Pictures of an exhibit, off and on.
+    fn exhibit(&self, exhibit: (&'static str, Make), size: [u32; 2]) -> Result<[Canvas; 2]> {
         let target = self.target(size);
-        let mut shoot = |is_on| {
-            let mut exhibit = make(&self.context)?;
-            for tenths in 0..20 {
-                let moment = exhibits::Moment { time: tenths as f32 / 10.0, is_on, aspect: 1.0 };
-                exhibit.show(moment, &mut |_, _| Ok(()))?;
-            }
-            exhibit.draw(&mut renderer, (2.0, is_on), &target.create_view(&Default::default()))?;
+        let shoot = |is_on| {
+            let mut booth = Booth::new(&self.context, exhibit, FORMAT)?;
+            booth.pose(is_on)?;
+            booth.draw(POSED, is_on, &target.create_view(&Default::default()))?;
             self.develop(&target)
         };
         Ok([shoot(false)?, shoot(true)?])

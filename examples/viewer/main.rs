@@ -6,6 +6,7 @@
 //! and press `A` for the next animation.
 
 #[path = "../gallery/canvas.rs"]
+#[expect(dead_code, reason = "the viewer reads no pixel back from a canvas")]
 mod canvas;
 #[path = "../gallery/picture.rs"]
 mod picture;

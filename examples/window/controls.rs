@@ -1,5 +1,6 @@
 //! The keyboard, and the flight.
 
+use crate::exhibits::{EXHIBITS, Make};
 use crate::scene::land::{ground, road_x};
 use crate::scene::{Shot, VALLEY};
 use drift_lit::shaders::{LitKey, Shadows};
@@ -28,6 +29,9 @@ pub struct Controls {
     shadows: Shadows,
     night: bool,
     is_flying: bool,
+    /// An index of `EXHIBITS`, or their number for the valley.
+    exhibit: usize,
+    pub is_exhibit_on: bool,
     seconds: f32,
     seconds_flown: f32,
 }
@@ -40,6 +44,8 @@ impl Default for Controls {
             shadows: Shadows::Map,
             night: false,
             is_flying: true,
+            exhibit: EXHIBITS.len(),
+            is_exhibit_on: true,
             seconds: 0.0,
             seconds_flown: 0.0,
         }
@@ -72,14 +78,25 @@ impl Controls {
             }
             'N' => self.night ^= true,
             'F' => self.is_flying ^= true,
+            'E' => self.exhibit = (self.exhibit + 1) % (EXHIBITS.len() + 1),
+            'O' => self.is_exhibit_on ^= true,
             _ => {}
         }
+    }
+
+    /// What is shown in place of the valley.
+    pub fn exhibit(&self) -> Option<(&'static str, Make)> {
+        EXHIBITS.get(self.exhibit).copied()
     }
 
     /// Each key, what it does, and whether that is on.
     pub fn legend(&self) -> Vec<(char, String, bool)> {
         let policies =
             POLICIES.map(|(key, policy)| (key, format!("{policy:?}"), policy == self.policy));
+        if let Some((title, _)) = self.exhibit() {
+            let others = [('E', "NEXT".into(), true), ('O', title.into(), self.is_exhibit_on)];
+            return policies.into_iter().chain(others).collect();
+        }
         let features = FEATURES
             .iter()
             .zip(self.is_on)
@@ -88,6 +105,7 @@ impl Controls {
             ('S', format!("SHADOWS={:?}", self.shadows), self.shadows != Shadows::Off),
             ('N', "NIGHT".into(), self.night),
             ('F', "FLY".into(), self.is_flying),
+            ('E', "EXHIBITS".into(), false),
         ];
         policies.into_iter().chain(others).chain(features).collect()
     }

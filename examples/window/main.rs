@@ -5,16 +5,16 @@
 //! Turn a feature off or on under each policy, and watch the graph: `WAIT` stalls, `SKIP` drops
 //! draws, and `SUBSTITUTE` does neither. Drivers cache what they compile, so to see it twice, set
 //! `MESA_SHADER_CACHE_DISABLE=true` or `__GL_SHADER_DISK_CACHE=0`. Save a file of
-//! `drift-lit/shaders` while it runs, and the picture follows.
+//! `drift-lit/shaders` while it runs, and the picture follows. `E` walks through the exhibits of
+//! effects and characters, and `O` turns the one that is shown off and on.
 
 #[path = "../gallery/canvas.rs"]
 #[expect(dead_code, reason = "a window saves no picture")]
 mod canvas;
 mod controls;
+#[path = "../gallery/exhibits/mod.rs"]
+mod exhibits;
 mod overlay;
-#[path = "../gallery/picture.rs"]
-#[expect(dead_code, reason = "a window saves no picture")]
-mod picture;
 mod reload;
 #[path = "../gallery/scene/mod.rs"]
 mod scene;
@@ -24,9 +24,10 @@ use controls::Controls;
 use drift_lit::Context;
 use drift_lit::shaders::{DepthKey, SkyKey};
 use drift_runtime::{Compiler, Warmup};
+use exhibits::Booth;
 use overlay::{Overlay, Sample};
 use reload::Reload;
-use scene::{Renderer, Scene};
+use scene::{Renderer, Scene, picture};
 use screen::Screen;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -95,9 +96,11 @@ impl ApplicationHandler for App {
 
 struct Game {
     screen: Screen,
-    compiler: Compiler,
+    context: Context,
     scene: Scene,
     renderer: Renderer,
+    /// What is shown in place of the valley.
+    booth: Option<Booth>,
     loading: Warmup,
     controls: Controls,
     overlay: Overlay,
@@ -124,35 +127,53 @@ impl Game {
             screen,
             scene,
             renderer,
+            booth: None,
             loading: compiler.ready(),
             controls: Controls::default(),
             overlay: Overlay::default(),
             reload: Reload::start(&compiler)?,
             last_frame: Instant::now(),
-            compiler,
+            context,
         })
     }
 
-    fn frame(&mut self) -> Result<()> {
-        self.compiler.begin_frame();
-        self.compiler.take_failures().iter().for_each(|failure| eprintln!("error: {failure}"));
-        let Some(picture) = self.screen.begin() else { return Ok(()) };
-
-        let (progress, before) = (self.loading.progress(), self.compiler.stats());
-        let mut skipped = 0;
-        if progress.is_finished() {
-            let features = |key| self.controls.features(key);
-            skipped = self.renderer.draw_with(
-                &mut self.scene,
-                &self.controls.shot(),
-                features,
-                &picture,
-            )?;
+    /// Opens the exhibit that the controls ask for, behind a loading screen.
+    fn follow_controls(&mut self) -> Result<()> {
+        let asked = self.controls.exhibit();
+        if asked.map(|(title, _)| title) != self.booth.as_ref().map(|booth| booth.title) {
+            let open = |exhibit| Booth::new(&self.context, exhibit, screen::FORMAT);
+            self.booth = asked.map(open).transpose()?;
+            if let Some(booth) = &mut self.booth {
+                self.loading = booth.warm()?;
+            }
         }
+        Ok(())
+    }
+
+    /// Returns how many draws it left out.
+    fn draw(&mut self, picture: &wgpu::TextureView) -> Result<usize> {
+        let shot = self.controls.shot();
+        let Some(booth) = &mut self.booth else {
+            let features = |key| self.controls.features(key);
+            return Ok(self.renderer.draw_with(&mut self.scene, &shot, features, picture)?);
+        };
+        self.context.compiler().set_policy(shot.policy);
+        Ok(booth.draw(shot.time, self.controls.is_exhibit_on, picture)?.skipped)
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let compiler = self.context.compiler().clone();
+        compiler.begin_frame();
+        compiler.take_failures().iter().for_each(|failure| eprintln!("error: {failure}"));
+        let Some(picture) = self.screen.begin() else { return Ok(()) };
+        self.follow_controls()?;
+
+        let (progress, before) = (self.loading.progress(), compiler.stats());
+        let skipped = if progress.is_finished() { self.draw(&picture)? } else { 0 };
         let time = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
         self.controls.advance(time);
 
-        let after = self.compiler.stats();
+        let after = compiler.stats();
         self.overlay.record(Sample {
             time,
             substituted: after.substituted > before.substituted,

@@ -1,6 +1,6 @@
 //! A lamp in a ring of pillars, seen from where all of its light is baked.
 
-use super::{Exhibit, Moment, Viewer, room};
+use super::{Exhibit, Moment, POSED, Viewer, room};
 use crate::scene::shapes::Shape;
 use drift_lit::scene::{Scene, Shot};
 use drift_lit::{
@@ -62,7 +62,7 @@ pub fn make(context: &Context) -> Result<Box<dyn Exhibit>, Error> {
 
 impl Exhibit for Shrine {
     fn show(&mut self, moment: Moment, viewer: Viewer<'_>) -> Result<(), Error> {
-        let (sin, cos) = (0.1 * (moment.time - 2.0)).sin_cos();
+        let (sin, cos) = (0.1 * (moment.time - POSED)).sin_cos();
         let frame = room::night(moment, vec3(6.5 * sin, 5.5, 6.5 * cos), Vec3::Y * 0.2);
         let light_volume = Some(&self.volumes[usize::from(moment.is_on)]);
         viewer(

@@ -8,11 +8,12 @@ mod crowd;
 pub mod land;
 pub mod maps;
 pub mod noise;
+#[path = "../picture.rs"]
+pub mod picture;
 mod renderer;
 pub mod shapes;
 
-#[allow(unused_imports, reason = "a program that draws to a surface makes no target")]
-pub use renderer::{Renderer, target};
+pub use renderer::Renderer;
 
 use drift_lit::shaders::LitKey;
 use drift_lit::{

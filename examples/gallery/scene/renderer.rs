@@ -148,9 +148,8 @@ impl Renderer {
     fn depth_buffer_of(&mut self, size: wgpu::Extent3d) -> wgpu::TextureView {
         self.depth_buffer.take_if(|view| view.texture().size() != size);
         let create = || {
-            let texture = target(
+            let texture = super::picture::target(
                 self.context.compiler().device(),
-                "depth buffer",
                 [size.width, size.height],
                 DEPTH_FORMAT,
                 wgpu::TextureUsages::TEXTURE_BINDING,
@@ -183,26 +182,5 @@ fn begin_pass<'e>(
             stencil_ops: None,
         }),
         ..Default::default()
-    })
-}
-
-/// A texture to draw into, which also has the usages in `also`.
-pub fn target(
-    device: &wgpu::Device,
-    label: &str,
-    [width, height]: [u32; 2],
-    format: wgpu::TextureFormat,
-    also: wgpu::TextureUsages,
-) -> wgpu::Texture {
-    device.create_texture(&wgpu::TextureDescriptor {
-        label: Some(label),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | also,
-        view_formats: &[],
-        texture_binding_view_dimension: None,
     })
 }
