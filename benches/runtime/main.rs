@@ -3,6 +3,9 @@
 //! Drivers cache what they compile, on disk and in memory. So each trial is a process of its own,
 //! with the disk caches turned off, which prints its figures as JSON.
 
+mod effects;
+#[path = "../../examples/gallery/exhibits/mod.rs"]
+mod exhibits;
 mod native_gl;
 mod scale;
 #[path = "../../examples/gallery/scene/mod.rs"]
@@ -35,6 +38,7 @@ fn main() -> Result<()> {
         ["scale"] => scale::measure()?,
         ["play-gl", devices] => native_gl::play(devices == "2")?,
         ["gl"] | ["gl", "--bench"] => compare_on_gl()?,
+        ["effects"] | ["effects", "--bench"] => effects::measure()?,
         _ => compare()?,
     };
     println!("{figures}");
@@ -114,6 +118,8 @@ fn compare() -> Result<Value> {
         "skipped_draws": substitute["skipped_draws"],
         "max_pixel_error": max_pixel_error,
         "worst_frame_vs_wait": ratio(&substitute["worst_frame_ms"], &wait["worst_frame_ms"]),
+        "worst_frame_vs_compiled":
+            ratio(&substitute["worst_frame_ms"], &substitute["compiled_frame_ms"]),
         "warmup_speedup": ratio(&alone["ms"], &together["ms"]),
         "stand_in_warmup_ms": substitute["stand_in_warmup_ms"],
         "stand_in_draw_vs_variant": ratio(&draw["stand_in_ms"], &draw["variant_ms"]),
@@ -124,7 +130,8 @@ fn compare() -> Result<Value> {
             "wait": wait["worst_frame_ms"],
         },
         "median_frame_ms": substitute["median_frame_ms"],
-    "skipped_draws_under_skip": skip["skipped_draws"],
+        "compiled_frame_ms": substitute["compiled_frame_ms"],
+        "skipped_draws_under_skip": skip["skipped_draws"],
     }))
 }
 

@@ -19,14 +19,17 @@ pub fn milliseconds(time: Duration) -> f64 {
     round(time.as_secs_f64() * 1e3)
 }
 
-fn median(mut times: Vec<Duration>) -> Duration {
+pub fn median(mut times: Vec<Duration>) -> Duration {
     times.sort();
     times[times.len() / 2]
 }
 
+pub fn is_software(gpu: &Gpu) -> bool {
+    gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+}
+
 pub fn stage(gpu: &Gpu, compiler: &Compiler) -> Result<Stage> {
-    let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-    Stage::new(compiler, &gpu.queue, is_software)
+    Stage::new(compiler, &gpu.queue, is_software(gpu))
 }
 
 /// How a frame went.
@@ -82,6 +85,8 @@ pub fn play(policy: Policy, frames: usize, folder: &Path) -> Result<Value> {
         pictures.push(gpu().read_buffer(&picture));
         std::thread::sleep(FRAME_PERIOD.saturating_sub(start.elapsed()));
     }
+    let compiled = (0..21).map(|_| Ok(frame(gpu(), &mut stage, times.len(), policy)?.time));
+    let compiled = median(compiled.collect::<Result<_>>()?);
     for (index, picture) in pictures.iter().enumerate() {
         std::fs::write(folder.join(index.to_string()), picture)?;
     }
@@ -94,6 +99,7 @@ pub fn play(policy: Policy, frames: usize, folder: &Path) -> Result<Value> {
         "frames": times.len(),
         "worst_frame_ms": times.iter().copied().max().map(milliseconds),
         "median_frame_ms": milliseconds(median(times)),
+        "compiled_frame_ms": milliseconds(compiled),
         "skipped_draws": skipped,
         "stand_in_warmup_ms": milliseconds(stand_in_warmup),
     }))
