@@ -16,9 +16,9 @@ pub struct Lighting<'a> {
     /// Takes the place of the sky's ambient light and reflection. The haze is still the sky's.
     pub environment: Option<&'a Environment>,
     /// Multiplies the environment.
-    pub intensity: f32,
+    pub environment_intensity: f32,
     /// The radians by which the environment is turned about y, from +z towards +x.
-    pub turn: f32,
+    pub environment_rotation: f32,
     /// The roughness, from 0 to 1, at which the environment is shown as the sky. With `None` the
     /// frame's sky is shown. The default is 0.
     pub sky_blur: Option<f32>,
@@ -29,7 +29,8 @@ pub struct Lighting<'a> {
     /// The indices of those of the frame's `area_lights` that ask for a shadow tile.
     pub shadowed_area_lights: &'a [usize],
     /// Turns `GLASS_SHADOWS` on while the sun casts shadows, for
-    /// [`View::glass_shadow_pass`](crate::View::glass_shadow_pass). A scene does so when it has glass that casts.
+    /// [`View::glass_shadow_pass`](crate::View::glass_shadow_pass). A scene ignores it, and goes by
+    /// whether it has glass that casts.
     pub glass_shadows: bool,
 }
 
@@ -37,8 +38,8 @@ impl Default for Lighting<'_> {
     fn default() -> Self {
         Self {
             environment: None,
-            intensity: 1.0,
-            turn: 0.0,
+            environment_intensity: 1.0,
+            environment_rotation: 0.0,
             sky_blur: Some(0.0),
             reflectivity: Reflectivity::default(),
             local_lights: &[],
@@ -50,7 +51,8 @@ impl Default for Lighting<'_> {
 
 impl<'a> Lighting<'a> {
     setters!(with_environment => environment: Option<&'a Environment>);
-    setters!(with_intensity => intensity: f32, with_turn => turn: f32);
+    setters!(with_environment_intensity => environment_intensity: f32);
+    setters!(with_environment_rotation => environment_rotation: f32);
     setters!(with_sky_blur => sky_blur: Option<f32>);
     setters!(with_reflectivity => reflectivity: Reflectivity);
     setters!(with_local_lights => local_lights: &'a [LocalLight]);
@@ -59,8 +61,8 @@ impl<'a> Lighting<'a> {
 
     /// Its record, with no tiles and no froxels yet, in a frame that has `area_lights`.
     pub(crate) fn record(&self, area_lights: usize) -> Result<PbrView, Error> {
-        check::not_negative("lighting.intensity", [self.intensity])?;
-        check::finite("lighting.turn", [self.turn])?;
+        check::not_negative("lighting.environment_intensity", [self.environment_intensity])?;
+        check::finite("lighting.environment_rotation", [self.environment_rotation])?;
         check::fraction("lighting.sky_blur", self.sky_blur.unwrap_or(0.0))?;
         let count = self.local_lights.len();
         check::within("lighting.local_lights.len()", count, 0..=MAX_LOCAL_LIGHTS)?;
@@ -70,9 +72,9 @@ impl<'a> Lighting<'a> {
             check::that(index < area_lights, what, cause)?;
         }
         let mut record = PbrView {
-            turn: Vec2::from_angle(self.turn),
+            turn: Vec2::from_angle(self.environment_rotation),
             reflectivity: self.reflectivity.record("lighting.reflectivity")?,
-            environment_intensity: self.intensity,
+            environment_intensity: self.environment_intensity,
             shows_environment: self.environment.is_some() && self.sky_blur.is_some(),
             sky_blur: self.sky_blur.unwrap_or(0.0),
             lamp_count: count as u32,

@@ -68,7 +68,7 @@ fn a_flipbook_of_4_by_4_shows_cell_8_at_half_life() {
     let upright = draw(halfway);
     assert_eq!(upright.count(|pixel| (pixel.z - 8.0 / 15.0).abs() > 0.004), 0, "no cell bleeds");
     upright.assert_floor(0.03, |point| floor_uv(point).extend(8.0 / 15.0));
-    let turned = draw(Particle { turn: std::f32::consts::FRAC_PI_2, ..halfway });
+    let turned = draw(Particle { rotation: std::f32::consts::FRAC_PI_2, ..halfway });
     turned.assert_floor(0.03, |at| floor_uv(vec3(-at.z, 0.0, at.x)).extend(8.0 / 15.0));
 }
 
@@ -82,8 +82,15 @@ fn a_full_pool_refuses_more_until_one_has_died() {
     assert_eq!(emitted, [true, true, false]);
     (0..2).for_each(|_| pool.advance(0.5, Vec3::NEG_Y * 10.0).unwrap());
     let (position, velocity) = (vec3(1.0, -5.0, 0.0), vec3(1.0, -10.0, 0.0));
-    let fallen =
-        Particle { position, velocity, age: 1.0, lifetime: 4.0, size: 3.0, turn: 3.0, ..thrown };
+    let fallen = Particle {
+        position,
+        velocity,
+        age: 1.0,
+        lifetime: 4.0,
+        size: 3.0,
+        rotation: 3.0,
+        ..thrown
+    };
     assert_eq!(pool.living(), [fallen]);
     assert!(pool.emit(thrown).unwrap());
 
@@ -100,7 +107,7 @@ fn they_blend_from_far_to_near_or_add() {
     let (near, far) = (sheet(2.0, RED), sheet(1.0, vec4(0.0, 1.0, 0.0, 0.5)));
     for all in [[near, far], [far, near]] {
         assert_close(seen(&mut set, dark(), &plain(&map), &all), vec3(0.5, 0.25, 0.25));
-        let added = plain(&map).with_added(true);
+        let added = plain(&map).with_alpha_mode(AlphaMode::Add);
         assert_close(seen(&mut set, dark(), &added, &all), vec3(0.5, 0.5, 1.0));
     }
     let from_below = Frame { camera: camera_from(Vec3::NEG_Y), ..dark() };
@@ -132,7 +139,10 @@ fn they_fade_with_age_near_the_eye_and_in_haze() {
     let hazy = || Frame { sky: Sky { haze: 0.1, ..Sky::flat(Vec3::Z) }, ..dark() };
     let (left, red) = ((-1f32).exp(), [sheet(0.0, RED.with_w(1.0))]);
     assert_close(seen(&mut set, hazy(), &plain(&map), &red), vec3(left, 0.0, 1.0 - left));
-    assert_close(seen(&mut set, hazy(), &plain(&map).with_added(true), &red), vec3(left, 0.0, 1.0));
+    assert_close(
+        seen(&mut set, hazy(), &plain(&map).with_alpha_mode(AlphaMode::Add), &red),
+        vec3(left, 0.0, 1.0),
+    );
 }
 
 /// The gaps are whole quarters of the softness, which GL's four slices give exactly too.
@@ -165,7 +175,8 @@ fn assert_soft_in_every_target(stage: &'static Stage) {
                 cases.into_iter().chain([(-0.1, 0.0, 0.0), (0.1, 0.0, 1.0)])
             {
                 let is_added = gap == 1.5;
-                let options = plain(&map).with_softness(softness).with_added(is_added);
+                let mode = if is_added { AlphaMode::Add } else { AlphaMode::Blend };
+                let options = plain(&map).with_softness(softness).with_alpha_mode(mode);
                 let particles = pool_of(stage, &options, &[sheet(gap, RED)]);
                 let (drawn, alpha) = (picture(&mut set, frame.clone(), &particles), 0.5 * share);
                 let behind = if is_added { 1.0 } else { 1.0 - alpha };
@@ -253,11 +264,14 @@ fn equal_records_on_the_device_give_the_pools_pixels_at_any_count() {
     let (mut set, mut random) = (Set::new(), fastrand::Rng::with_seed(5));
     set.add_sheet(0.0, &set.unlit(Vec3::Z * 0.1));
     let all = Vec::from_iter((0..40).map(|_| {
-        let [x, y, z, age, turn] = [0; 5].map(|_| random.f32());
+        let [x, y, z, age, rotation] = [0; 5].map(|_| random.f32());
         let (position, color) = (vec3(x, y, z) * 3.0 - vec3(1.5, 0.5, 1.5), vec4(x, y, z, 0.8));
-        Particle { position, age, turn, color, ..Particle::default() }
+        Particle { position, age, rotation, color, ..Particle::default() }
     }));
-    let options = ParticleOptions::default().with_added(true).with_unlit(true).with_softness(0.5);
+    let options = ParticleOptions::default()
+        .with_alpha_mode(AlphaMode::Add)
+        .with_unlit(true)
+        .with_softness(0.5);
     let mut draw = |particles: &Particles| picture(&mut set, dark(), particles);
     let [whole, few] = [40, 7].map(|count| draw(&pool_of(stage(), &options, &all[..count])));
     assert!(whole.differences(&few, 0.01) > 500);
@@ -315,6 +329,7 @@ fn bad_data_is_named() {
     for (options, name) in [
         (fine().with_flipbook([4, 0]), "`options.flipbook[1]`"),
         (fine().with_flipbook([4, 4]), "needs an `options.map`"),
+        (fine().with_alpha_mode(AlphaMode::Opaque), "`options.alpha_mode` is `Opaque`"),
         (fine().with_fade_in(2.0), "`options.fade_in`"),
         (fine().with_fade_out(f32::NAN), "`options.fade_out`"),
         (fine().with_near_fade(1.0..1.0), "`options.near_fade`"),
@@ -370,13 +385,14 @@ fn the_pages_snippets_run() -> Result<(), Error> {
     let drawable = BufferOptions::new(device).with_usage(wgpu::BufferUsages::VERTEX);
     let records = StorageBuffer::<[Particle]>::zeroed(drawable, 100_000)?;
     let count = StorageBuffer::new(device, &0u32)?;
-    let mut sparks = Particles::on_device(&context, records.raw(), &options.with_added(true))?;
+    let glowing = options.with_alpha_mode(AlphaMode::Add);
+    let mut sparks = Particles::on_device(&context, records.raw(), &glowing)?;
     sparks.set_indirect_count(count.raw(), 0)?;
 
     let (mut view, mut encoder) =
         (stage().view(), device.create_command_encoder(&Default::default()));
     view.update(&mut encoder, &Frame { camera, ..Frame::default() }.linear())?;
-    assert!(sparks.draw(&mut encoder, renderer.target(), &view, &camera)?);
+    assert!(sparks.draw(&mut encoder, renderer.target(), &view)?);
     context.queue().submit([encoder.finish()]);
     let page = include_str!("../../docs/lit/particles.md");
     assert_snippets_are_in(page, &[include_str!("particles.rs")]);

@@ -1,8 +1,8 @@
 // The shape, the flipbook and the fades of a particle.
 
 // The offset of a corner from the centre, to the right and up. `corner` is from -1 to 1.
-fn corner_offset(corner: vec2f, size: f32, turn: f32) -> vec2f {
-    return 0.5 * size * (cos(turn) * corner + sin(turn) * vec2f(-corner.y, corner.x));
+fn corner_offset(corner: vec2f, size: f32, rotation: f32) -> vec2f {
+    return 0.5 * size * (cos(rotation) * corner + sin(rotation) * vec2f(-corner.y, corner.x));
 }
 
 // The cell that is shown, of `cells` in all.

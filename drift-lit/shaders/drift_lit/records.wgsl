@@ -18,7 +18,7 @@
 // drift-assert 92406238301af11c crate::records::Mover
 // drift-assert 0b84f2f508a62b2b crate::records::OverlayColor
 // drift-assert 3df7005d730eaea1 crate::records::Panels
-// drift-assert 649b9bdf310e493a crate::records::Particle
+// drift-assert 1c76bb9ccffded0e crate::records::Particle
 // drift-assert 2a26bb07cb569183 crate::records::ParticleLook
 // drift-assert b9472f17cd5eaecb crate::records::PbrMaterial
 // drift-assert ae4e9d35713bcbd6 crate::records::PbrView
@@ -390,7 +390,7 @@ struct Panels {
     panels: array<Panel, 32>,
 }
 
-// drift-record 4f0903fde08f8d5c Particle crate::records::particles::Particle
+// drift-record 558eb56533b58f17 Particle crate::records::particles::Particle
 /// A square that faces the camera. It is drawn while `0 <= age < lifetime`, so one that is all zeroes
 /// is not.
 struct Particle {
@@ -407,14 +407,14 @@ struct Particle {
     /// The metres along its side.
     size: f32,
     /// The radians by which it is turned, anticlockwise on the screen.
-    turn: f32,
+    rotation: f32,
     /// What a second adds to its size. Drawing does not read it.
     growth: f32,
-    /// What a second adds to its turn. Drawing does not read it.
+    /// What a second adds to its rotation. Drawing does not read it.
     spin: f32,
 }
 
-// drift-record 577ef9ffda269e47 ParticleInput crate::records::particles::Particle
+// drift-record fa82c4015e6f0144 ParticleInput crate::records::particles::Particle
 /// A square that faces the camera. It is drawn while `0 <= age < lifetime`, so one that is all zeroes
 /// is not.
 struct ParticleInput {
@@ -431,10 +431,10 @@ struct ParticleInput {
     /// The metres along its side.
     @location(5) size: f32,
     /// The radians by which it is turned, anticlockwise on the screen.
-    @location(6) turn: f32,
+    @location(6) rotation: f32,
     /// What a second adds to its size. Drawing does not read it.
     @location(7) growth: f32,
-    /// What a second adds to its turn. Drawing does not read it.
+    /// What a second adds to its rotation. Drawing does not read it.
     @location(8) spin: f32,
 }
 

@@ -4530,7 +4530,7 @@ impl ::core::convert::From<SubsurfaceKey> for PbrDepthKey {
 #[doc(hidden)]
 #[rustfmt::skip]
 #[allow(dead_code, non_camel_case_types, unreachable_pub, unused_imports, clippy::all, clippy::pedantic, clippy::nursery)]
-pub const __RECORDS: &[u64] = &[0x277976a6a739cfc6, 0x5d6e3dcf63ab9ea7, 0x1e41de6e371a5162, 0x9c257d6602bb0fdb, 0xe04df1a4f8756b25, 0xada345165c79d772, 0xa7c8ad6f8f19f54f, 0xd0c4d58b074c9927, 0x11cfc6f542e551cc, 0xd2acfbb544c79d8d, 0xd6c5c47b6360c599, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x3a391b5811eaac15, 0xe2126315e59ba9e5, 0x62b76858b14a6a39, 0xe96a1f6dddd4a5e5, 0x1d3f88fe7093f5bf, 0x53278ac6e3045a16, 0xe3956109fe16eaa9, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0x92406238301af11c, 0x0b84f2f508a62b2b, 0x866ea03accd4e663, 0x3df7005d730eaea1, 0x4f0903fde08f8d5c, 0x577ef9ffda269e47, 0x2a26bb07cb569183, 0xb9472f17cd5eaecb, 0xae4e9d35713bcbd6, 0x7365af1e33e442b4, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x07c7cc638b124c11, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xe108e1a9fa25126d, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0xbac88abdfbcb0f77, 0x795f012b2dc9b583, 0x50e88477dc5442bb, 0x6d04992e0fb75e9b, 0x9b95fa736c0bd7cd, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695, 0x1f90f62f16c2ed6f];
+pub const __RECORDS: &[u64] = &[0x277976a6a739cfc6, 0x5d6e3dcf63ab9ea7, 0x1e41de6e371a5162, 0x9c257d6602bb0fdb, 0xe04df1a4f8756b25, 0xada345165c79d772, 0xa7c8ad6f8f19f54f, 0xd0c4d58b074c9927, 0x11cfc6f542e551cc, 0xd2acfbb544c79d8d, 0xd6c5c47b6360c599, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x3a391b5811eaac15, 0xe2126315e59ba9e5, 0x62b76858b14a6a39, 0xe96a1f6dddd4a5e5, 0x1d3f88fe7093f5bf, 0x53278ac6e3045a16, 0xe3956109fe16eaa9, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0x92406238301af11c, 0x0b84f2f508a62b2b, 0x866ea03accd4e663, 0x3df7005d730eaea1, 0x558eb56533b58f17, 0xfa82c4015e6f0144, 0x2a26bb07cb569183, 0xb9472f17cd5eaecb, 0xae4e9d35713bcbd6, 0x7365af1e33e442b4, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x07c7cc638b124c11, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xe108e1a9fa25126d, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0xbac88abdfbcb0f77, 0x795f012b2dc9b583, 0x50e88477dc5442bb, 0x6d04992e0fb75e9b, 0x9b95fa736c0bd7cd, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695, 0x1f90f62f16c2ed6f];
 
 // If this path cannot be reached, give the record's public path to `Build`.
 #[rustfmt::skip]
@@ -4707,7 +4707,7 @@ const _: () = {
 #[rustfmt::skip]
 const _: () = {
     ::core::assert!(
-        <crate::records::Particle as ::drift_runtime::types::Record>::FINGERPRINT == 0x649b9bdf310e493a,
+        <crate::records::Particle as ::drift_runtime::types::Record>::FINGERPRINT == 0x1c76bb9ccffded0e,
         "`crate::records::Particle` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
     );
 };

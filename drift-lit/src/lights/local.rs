@@ -15,7 +15,7 @@ pub struct LocalLight {
     /// What makes it a spot.
     pub cone: Option<Cone>,
     /// Whether it asks for shadow tiles: one for a spot, and six for a point.
-    pub casts_shadow: bool,
+    pub shadow: bool,
 }
 
 /// Scales a light by `saturate((cos θ - cos outer) / (cos inner - cos outer))²`.
@@ -33,15 +33,15 @@ pub struct Cone {
 impl LocalLight {
     /// It shines all around.
     pub const fn point(point: PointLight) -> Self {
-        Self { point, cone: None, casts_shadow: false }
+        Self { point, cone: None, shadow: false }
     }
 
     /// It shines within a [`Cone`].
     pub const fn spot(point: PointLight, direction: Vec3, inner: f32, outer: f32) -> Self {
-        Self { point, cone: Some(Cone { direction, inner, outer }), casts_shadow: false }
+        Self { point, cone: Some(Cone { direction, inner, outer }), shadow: false }
     }
 
-    setters!(with_shadow => casts_shadow: bool);
+    setters!(with_shadow => shadow: bool);
 
     /// Its record with no tiles, for `drift_lit::local_lights` in a shader of your own.
     pub fn record(&self) -> Result<Lamp, Error> {

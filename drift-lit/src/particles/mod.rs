@@ -11,7 +11,6 @@ pub use pool::ParticlePool;
 use crate::check;
 use crate::context::Context;
 use crate::error::Error;
-use crate::frame::Camera;
 use crate::hdr::HdrTarget;
 use crate::records::Particle;
 use crate::shaders::LitParticlesGroup;
@@ -119,16 +118,15 @@ impl Particles {
     /// Records a pass that draws them over what `target` holds. It follows the compiler's policy, and
     /// returns false if it had no pipeline for them.
     ///
-    /// A blended pool is sorted for `camera`, which should be the view's. A pool is sent with the
-    /// queue's next submission, so all of its draws in one submission show the last one's particles.
+    /// A blended pool is sorted for the view's camera. A pool is sent with the queue's next
+    /// submission, so all of its draws in one submission show the last one's particles.
     pub fn draw(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         target: &HdrTarget,
         view: &View,
-        camera: &Camera,
     ) -> Result<bool, Error> {
-        Ok(Self::draw_all(&[self], encoder, target, view, camera)? == 0)
+        Ok(Self::draw_all(&[self], encoder, target, view)? == 0)
     }
 
     /// Draws each in turn, in one pass. Returns how many had no pipeline.
@@ -137,11 +135,10 @@ impl Particles {
         encoder: &mut wgpu::CommandEncoder,
         target: &HdrTarget,
         view: &View,
-        camera: &Camera,
     ) -> Result<usize, Error> {
         let shown = Vec::from_iter(all.iter().filter(|particles| particles.count() != Some(0)));
         let Some(first) = shown.first() else { return Ok(0) };
-        shown.iter().try_for_each(|particles| particles.send(encoder, camera))?;
+        shown.iter().try_for_each(|particles| particles.send(encoder, view))?;
         let setup = first.pass_for(target);
         let mut pass = setup.begin(&first.context, encoder, target)?;
         view.bind_pbr(&mut pass);
@@ -168,13 +165,15 @@ impl Particles {
         }
     }
 
-    fn send(&self, encoder: &mut wgpu::CommandEncoder, camera: &Camera) -> Result<(), Error> {
+    fn send(&self, encoder: &mut wgpu::CommandEncoder, view: &View) -> Result<(), Error> {
         let gpu = &self.context.gpu;
         match &self.source {
             Source::Pool(pool) if self.look.record.is_added => {
                 gpu.write(&self.records, pool.living());
             }
-            Source::Pool(pool) => gpu.write(&self.records, &pool.far_to_near(camera)[..]),
+            Source::Pool(pool) => {
+                gpu.write(&self.records, &pool.far_to_near(view.view_from_world())[..])
+            }
             Source::Count(_) => {}
             Source::Indirect(count) => count.fetch(encoder)?,
         }

@@ -3,6 +3,7 @@
 use crate::check;
 use crate::context::Context;
 use crate::error::Error;
+use crate::material_options::AlphaMode;
 use crate::records::ParticleLook;
 use crate::shaders::LitParticlesGroup;
 use drift_runtime::wgpu;
@@ -21,8 +22,8 @@ pub struct ParticleOptions<'a> {
     /// The columns and the rows of cells in the map, which a particle shows in turn over its life,
     /// row by row from the top left. The default is one cell.
     pub flipbook: [u32; 2],
-    /// Whether their light is added to what is behind them. By default they are blended over it.
-    pub added: bool,
+    /// `Blend`, which is the default, or `Add`.
+    pub alpha_mode: AlphaMode,
     /// Whether their colour is their light. By default it is an albedo, which the view's lights shade.
     pub unlit: bool,
     /// The share of its life over which a particle appears. The default is 0.
@@ -40,7 +41,7 @@ impl Default for ParticleOptions<'_> {
         Self {
             map: None,
             flipbook: [1; 2],
-            added: false,
+            alpha_mode: AlphaMode::Blend,
             unlit: false,
             fade_in: 0.0,
             fade_out: 1.0,
@@ -53,7 +54,7 @@ impl Default for ParticleOptions<'_> {
 impl<'a> ParticleOptions<'a> {
     setters!(with_map => map: Option<&'a wgpu::Texture>);
     setters!(with_flipbook => flipbook: [u32; 2], with_softness => softness: f32);
-    setters!(with_added => added: bool, with_unlit => unlit: bool);
+    setters!(with_alpha_mode => alpha_mode: AlphaMode, with_unlit => unlit: bool);
     setters!(with_fade_in => fade_in: f32, with_fade_out => fade_out: f32);
     setters!(with_near_fade => near_fade: Option<Range<f32>>);
 
@@ -63,6 +64,13 @@ impl<'a> ParticleOptions<'a> {
         }
         let has_cells = self.map.is_some() || self.flipbook == [1; 2];
         check::that(has_cells, "options.flipbook", "needs an `options.map` to hold its cells")?;
+        let mode = self.alpha_mode;
+        let cause = format_args!("is `{mode:?}`, and must be `Blend` or `Add`");
+        check::that(
+            matches!(mode, AlphaMode::Blend | AlphaMode::Add),
+            "options.alpha_mode",
+            cause,
+        )?;
         check::fraction("options.fade_in", self.fade_in)?;
         check::fraction("options.fade_out", self.fade_out)?;
         self.near_fade.iter().try_for_each(|fade| check::distances("options.near_fade", fade))?;
@@ -73,20 +81,10 @@ impl<'a> ParticleOptions<'a> {
             age_fade: Vec2::new(self.fade_in, self.fade_out),
             near_fade: Vec2::new(near_fade.start, near_fade.end),
             softness: self.softness,
-            is_added: self.added,
+            is_added: mode == AlphaMode::Add,
             is_disc: self.map.is_none(),
             ..ParticleLook::default()
         })
-    }
-
-    fn map_view(&self, context: &Context) -> Result<wgpu::TextureView, Error> {
-        let Some(map) = self.map else { return Ok(context.neutral.white_map.clone()) };
-        let (what, device) = ("options.map", context.gpu.device());
-        let is_flat = map.dimension() == wgpu::TextureDimension::D2 && map.sample_count() == 1;
-        check::that(is_flat, what, "must be a 2D texture with one sample")?;
-        let fault = drift_runtime::version::array_fault(device, map);
-        check::that(fault.is_none(), what, fault.unwrap_or_default())?;
-        context.gpu.view_as(what, map, wgpu::TextureViewDimension::D2Array)
     }
 }
 
@@ -102,9 +100,10 @@ impl Look {
     pub fn new(context: &Context, options: &ParticleOptions<'_>) -> Result<Self, Error> {
         let record = options.record()?;
         let uniform = context.gpu.uniform("particles", &record)?;
+        let white = &context.neutral.white_map;
         let group = context.compiler().bind_group(&LitParticlesGroup {
             look: uniform.as_entire_buffer_binding(),
-            particle_map: &options.map_view(context)?,
+            particle_map: &context.map_view("options.map", options.map, 1, white)?,
             particle_sampler: &context.neutral.clamp_sampler,
         })?;
         Ok(Self { record, is_unlit: options.unlit, group })

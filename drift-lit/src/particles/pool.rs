@@ -2,9 +2,8 @@
 
 use crate::check;
 use crate::error::Error;
-use crate::frame::Camera;
 use crate::records::Particle;
-use drift_types::glam::Vec3;
+use drift_types::glam::{Mat4, Vec3};
 use std::fmt::Arguments;
 
 /// The living particles of [`Particles::new`](crate::Particles::new), oldest first.
@@ -36,7 +35,7 @@ impl ParticlePool {
             particle.position += (particle.velocity + acceleration * (seconds / 2.0)) * seconds;
             particle.velocity += acceleration * seconds;
             particle.size = (particle.size + particle.growth * seconds).max(0.0);
-            particle.turn += particle.spin * seconds;
+            particle.rotation += particle.spin * seconds;
             particle.age += seconds;
             particle.is_alive()
         });
@@ -61,9 +60,9 @@ impl ParticlePool {
         &self.living
     }
 
-    pub(super) fn far_to_near(&self, camera: &Camera) -> Vec<Particle> {
+    pub(super) fn far_to_near(&self, view_from_world: Mat4) -> Vec<Particle> {
         // The camera looks along -z, so the farthest has the least.
-        let toward_eye = camera.view_from_world.row(2).truncate();
+        let toward_eye = view_from_world.row(2).truncate();
         let mut order = Vec::from_iter(self.living.iter().map(|p| (p.position.dot(toward_eye), p)));
         order.sort_by(|a, b| a.0.total_cmp(&b.0));
         order.into_iter().map(|(_, &particle)| particle).collect()
@@ -83,7 +82,7 @@ impl Particle {
         check::color(format_args!("{what}.color"), self.color.truncate())?;
         check::fraction(format_args!("{what}.color.w"), self.color.w)?;
         check::not_negative(format_args!("{what}.size"), [self.size])?;
-        check::finite(format_args!("{what}.turn"), [self.turn])?;
+        check::finite(format_args!("{what}.rotation"), [self.rotation])?;
         check::finite(format_args!("{what}.growth"), [self.growth])?;
         check::finite(format_args!("{what}.spin"), [self.spin])
     }

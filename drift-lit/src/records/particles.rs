@@ -21,10 +21,10 @@ pub struct Particle {
     /// The metres along its side.
     pub size: f32,
     /// The radians by which it is turned, anticlockwise on the screen.
-    pub turn: f32,
+    pub rotation: f32,
     /// What a second adds to its size. Drawing does not read it.
     pub growth: f32,
-    /// What a second adds to its turn. Drawing does not read it.
+    /// What a second adds to its rotation. Drawing does not read it.
     pub spin: f32,
 }
 
@@ -38,7 +38,7 @@ impl Default for Particle {
             lifetime: 1.0,
             color: Vec4::ONE,
             size: 1.0,
-            turn: 0.0,
+            rotation: 0.0,
             growth: 0.0,
             spin: 0.0,
         }

@@ -127,7 +127,7 @@ impl Gathered {
                 Light::Local(mut light) => {
                     light.point.position = world.transform_point3(light.point.position);
                     match light.cone {
-                        None if light.casts_shadow => locals.push(light),
+                        None if light.shadow => locals.push(light),
                         None => self.points.push(light.point),
                         Some(cone) => locals.extend(aim(cone.direction).map(|direction| {
                             LocalLight { cone: Some(Cone { direction, ..cone }), ..light }

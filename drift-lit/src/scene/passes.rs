@@ -40,7 +40,7 @@ pub(super) struct Memory {
 pub(super) struct Passes<'a> {
     scene: &'a mut Scene,
     memory: &'a mut Memory,
-    pub camera: Camera,
+    camera: Camera,
     lists: [Vec<usize>; 4],
     pub drawn: Drawn,
 }

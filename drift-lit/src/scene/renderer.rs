@@ -221,8 +221,7 @@ impl Stages<'_> {
         particles: &[&Particles],
     ) -> Result<(), Error> {
         let Self { passes, target, view, .. } = self;
-        passes.drawn.skipped +=
-            Particles::draw_all(particles, encoder, target, view, &passes.camera)?;
+        passes.drawn.skipped += Particles::draw_all(particles, encoder, target, view)?;
         Ok(())
     }
 

@@ -24,6 +24,7 @@ use crate::virtual_shadows::VirtualShadows;
 use clusters::Clusters;
 use drift_runtime::RenderEncoder;
 use drift_runtime::wgpu;
+use drift_types::glam::Mat4;
 use resources::{Groups, Resources};
 use std::sync::Arc;
 use tiles::ShadowTiles;
@@ -254,9 +255,14 @@ impl View {
         self.tiles.iter_mut().for_each(|tiles| tiles.mark_those_that_see(movers));
     }
 
+    /// That of the last frame's camera.
+    pub(crate) fn view_from_world(&self) -> Mat4 {
+        self.record.clusters.view_from_world
+    }
+
     /// The light matrices of the still layer and of the moving one.
     #[cfg(feature = "scene")]
-    pub(crate) fn sun_matrices(&self) -> [drift_types::glam::Mat4; 2] {
+    pub(crate) fn sun_matrices(&self) -> [Mat4; 2] {
         [self.record.still_shadow, self.record.moving_shadow].map(|view| view.clip_from_world)
     }
 

@@ -58,7 +58,7 @@ pub(super) fn share_out(
     eye: Vec3,
     map_size: u32,
 ) -> Vec<Tile> {
-    let lamps = lighting.local_lights.iter().enumerate().filter(|(_, light)| light.casts_shadow);
+    let lamps = lighting.local_lights.iter().enumerate().filter(|(_, light)| light.shadow);
     let lamps = lamps.map(|(at, light)| (Asker::Lamp(at), light.point));
     let panels = panels.nearest();
     let shadowed = panels.iter().enumerate();

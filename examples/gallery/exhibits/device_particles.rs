@@ -3,7 +3,9 @@
 use super::{Exhibit, Moment, Viewer, room};
 use crate::scene::shapes::Shape;
 use drift_lit::scene::{Scene, Shot};
-use drift_lit::{Bloom, Context, Error, Frame, Particle, ParticleOptions, Particles, PointLight};
+use drift_lit::{
+    AlphaMode, Bloom, Context, Error, Frame, Particle, ParticleOptions, Particles, PointLight,
+};
 use drift_runtime::{BufferOptions, StorageBuffer, UniformBuffer, wgpu};
 use drift_types::glam::{Vec3, Vec4, vec3};
 
@@ -14,7 +16,7 @@ const WORKGROUP: u32 = 64;
 const SHADER: &str = "
 struct Particle {
     position: vec3f, age: f32, velocity: vec3f, lifetime: f32, color: vec4f,
-    size: f32, turn: f32, growth: f32, spin: f32,
+    size: f32, rotation: f32, growth: f32, spin: f32,
 }
 
 @group(0) @binding(0) var<uniform> time: vec4f;
@@ -56,7 +58,7 @@ pub fn make(context: &Context) -> Result<Box<dyn Exhibit>, Error> {
     let device = context.compiler().device();
     let drawable = BufferOptions::new(device).with_usage(wgpu::BufferUsages::VERTEX);
     let records = StorageBuffer::<[Particle]>::zeroed(drawable, SPARKS as usize)?;
-    let glowing = ParticleOptions::default().with_added(true).with_unlit(true);
+    let glowing = ParticleOptions::default().with_alpha_mode(AlphaMode::Add).with_unlit(true);
     let sparks = Particles::on_device(
         context,
         records.raw(),

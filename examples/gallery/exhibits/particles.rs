@@ -5,8 +5,8 @@ use crate::scene::noise::{Dice, clouds, ramp};
 use crate::scene::shapes::Shape;
 use drift_lit::scene::{Scene, Shot};
 use drift_lit::{
-    Bloom, Context, Encoding, Error, Frame, MapDescriptor, Particle, ParticleOptions, Particles,
-    PointLight,
+    AlphaMode, Bloom, Context, Encoding, Error, Frame, MapDescriptor, Particle, ParticleOptions,
+    Particles, PointLight,
 };
 use drift_runtime::wgpu;
 use drift_types::glam::{UVec2, Vec2, Vec3, vec3, vec4};
@@ -44,7 +44,7 @@ pub fn make(context: &Context) -> Result<Box<dyn Exhibit>, Error> {
     let puffs = puffs(context)?;
     let puffy = ParticleOptions::default().with_map(&puffs).with_flipbook([4, 4]).with_fade_in(0.2);
     let glowing = |options: ParticleOptions<'_>, room| {
-        Particles::new(context, room, &options.with_added(true).with_unlit(true))
+        Particles::new(context, room, &options.with_alpha_mode(AlphaMode::Add).with_unlit(true))
     };
     Ok(Box::new(CampFire {
         scene,
@@ -83,7 +83,7 @@ impl CampFire {
                 position: like.position + vec3(roll(), 0.0, roll()) * scatter[0],
                 velocity: like.velocity + vec3(roll(), 0.3 * roll(), roll()) * scatter[1],
                 lifetime: like.lifetime * (1.0 + 0.25 * roll()),
-                turn: TAU * roll(),
+                rotation: TAU * roll(),
                 spin: like.spin * roll(),
                 ..like
             };

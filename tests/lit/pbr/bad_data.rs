@@ -40,8 +40,8 @@ fn lighting_and_environments() {
     let mut encoder = stage().gpu.device.create_command_encoder(&Default::default());
     let spot = |direction, inner, outer| [LocalLight::spot(bulb, direction, inner, outer)];
     refused! { |lighting: Lighting<'_>| stage().view().update_with(&mut encoder, &dark(), &lighting);
-        plain.with_intensity(-1.0) => "`lighting.intensity` holds -1",
-        plain.with_turn(NAN) => "`lighting.turn` holds NaN",
+        plain.with_environment_intensity(-1.0) => "`lighting.environment_intensity` holds -1",
+        plain.with_environment_rotation(NAN) => "`lighting.environment_rotation` holds NaN",
         plain.with_sky_blur(2.0) => "`lighting.sky_blur` is 2",
         plain.with_shadowed_area_lights(&[0]) => "`lighting.shadowed_area_lights[0]` is 0, and the frame has 0",
         plain.with_local_lights(&[LocalLight::default(); 65]) => "`lighting.local_lights.len()` is 65",

@@ -52,7 +52,7 @@ fn the_fit_has_its_known_values() {
     let more = missing * single * mean / (1.0 - missing * mean);
     let albedo = vec3(0.0, 0.5, 0.9);
     shot(dark())
-        .lit_by(within(&even).with_intensity(2.0))
+        .lit_by(within(&even).with_environment_intensity(2.0))
         .of(&[&floor(albedo, 0.5, 0.0)])
         .assert_floor(3e-3, |_| 2.0 * (single + more + albedo * (1.0 - single - more)));
 }
@@ -65,7 +65,10 @@ fn the_sky_shows_a_panorama_the_right_way_round_and_turned() {
         let seen = sky_along(direction, within(&colored));
         assert!(seen.abs_diff_eq(0.5 + 0.5 * direction, 0.01), "{direction}: {seen}");
         let turned = Quat::from_rotation_y(1.0) * direction;
-        let brighter = sky_along(turned, within(&colored).with_turn(1.0).with_intensity(2.0));
+        let brighter = sky_along(
+            turned,
+            within(&colored).with_environment_rotation(1.0).with_environment_intensity(2.0),
+        );
         assert!(brighter.abs_diff_eq(2.0 * seen, 0.01), "{direction}: {brighter}");
     }
     assert_eq!(sky_along(Vec3::X, within(&colored).with_sky_blur(None)), Vec3::ZERO);
@@ -100,8 +103,9 @@ fn its_harmonics_give_the_diffuse_light_unless_a_draw_has_its_own() {
     let radiance =
         |d: Vec3| 1.0 + vec3(d.x * d.y + 0.5 * d.z, d.y * d.z, d.x * d.z - 0.4 * d.y * d.y);
     let environment = around(radiance);
-    let lighting =
-        within(&environment).with_reflectivity(Reflectivity::new(0.0, 1.0)).with_turn(0.7);
+    let lighting = within(&environment)
+        .with_reflectivity(Reflectivity::new(0.0, 1.0))
+        .with_environment_rotation(0.7);
     let turned = Harmonics::from_radiance(|d| radiance(Quat::from_rotation_y(-0.7) * d));
     for normal in [vec3(0.5, 0.7, 0.3), vec3(-0.6, 0.2, 0.8)].map(Vec3::normalize) {
         let bent = tile(Vec3::ZERO, HALF).map(|vertex| MeshVertex { normal, ..vertex });

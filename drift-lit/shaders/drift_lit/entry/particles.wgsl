@@ -67,7 +67,7 @@ fn vertex(particle: ParticleInput, @builtin(vertex_index) index: u32) -> Varying
     // The two triangles have the corners 0, 1, 2 and 1, 2, 3.
     let number = index % 3u + index / 3u % 2u;
     let corner = vec2f(vec2u(number & 1u, number >> 1u)) * 2.0 - 1.0;
-    let offset = vec3f(corner_offset(corner, particle.size, particle.turn), 0.0);
+    let offset = vec3f(corner_offset(corner, particle.size, particle.rotation), 0.0);
     let slice = index / 6u;
     let projection = view.clusters.clip_from_view;
     out.in_view = center + offset;
