@@ -70,6 +70,7 @@ mod particles;
 pub mod records;
 #[cfg(feature = "scene")]
 pub mod scene;
+pub mod shaders;
 mod shadow;
 mod shadow_settings;
 mod state;
@@ -82,11 +83,6 @@ mod target;
 mod vertex_data;
 mod view;
 mod virtual_shadows;
-
-/// The keys, groups and table of the library's shaders.
-#[rustfmt::skip]
-#[path = "generated/shaders.rs"]
-pub mod shaders;
 
 pub use backdrop::Backdrop;
 pub use bloom::Bloom;

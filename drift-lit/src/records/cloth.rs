@@ -33,8 +33,7 @@ impl Collider {
 
 /// All the vertices of a cloth that share a position.
 #[derive(Clone, Copy, Debug, Default, GpuStruct)]
-#[non_exhaustive]
-pub struct ClothParticle {
+pub(crate) struct ClothParticle {
     /// Where it is within a substep.
     pub position: Vec3,
     /// 0 if it is pinned.
@@ -61,8 +60,7 @@ pub struct ClothParticle {
 
 /// A constraint on the distance between two particles of a cloth.
 #[derive(Clone, Copy, Debug, Default, GpuStruct)]
-#[non_exhaustive]
-pub struct ClothLink {
+pub(crate) struct ClothLink {
     /// The particles.
     pub ends: UVec2,
     /// Their distance at rest.
@@ -73,8 +71,7 @@ pub struct ClothLink {
 
 /// A triangle of a cloth, as one of its particles sees it.
 #[derive(Clone, Copy, Debug, Default, GpuStruct)]
-#[non_exhaustive]
-pub struct ClothCorner {
+pub(crate) struct ClothCorner {
     /// The other two particles, anticlockwise about the normal.
     pub others: UVec2,
     /// How much of the edge to each goes into the tangent.
@@ -83,8 +80,7 @@ pub struct ClothCorner {
 
 /// What a vertex of a cloth is made from.
 #[derive(Clone, Copy, Debug, Default, GpuStruct)]
-#[non_exhaustive]
-pub struct ClothVertex {
+pub(crate) struct ClothVertex {
     /// The start and the end of the corners that give its normal and its tangent.
     pub corners: UVec2,
     /// The particle that it is at.
@@ -94,8 +90,7 @@ pub struct ClothVertex {
 /// The uniform of one step of a cloth.
 #[derive(Clone, Debug, Default, GpuStruct)]
 #[gpu(uniform)]
-#[non_exhaustive]
-pub struct ClothStep {
+pub(crate) struct ClothStep {
     /// In metres a second, each second.
     pub gravity: Vec3,
     /// The seconds of a substep.
@@ -123,8 +118,7 @@ pub struct ClothStep {
 /// The uniform of one dispatch of a cloth.
 #[derive(Clone, Copy, Debug, Default, GpuStruct)]
 #[gpu(uniform)]
-#[non_exhaustive]
-pub struct ClothBatch {
+pub(crate) struct ClothBatch {
     /// The start and the end of some links that share no particle.
     pub links: UVec2,
     /// The substep that is under way, from 1.

@@ -48,8 +48,7 @@ impl Default for Particle {
 /// The uniform of a draw of particles.
 #[derive(Clone, Copy, Debug, Default, GpuStruct)]
 #[gpu(uniform)]
-#[non_exhaustive]
-pub struct ParticleLook {
+pub(crate) struct ParticleLook {
     /// The columns and the rows of the map's cells.
     pub flipbook: Vec2,
     /// The shares of a life over which a particle fades in and out.

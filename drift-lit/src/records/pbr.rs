@@ -171,6 +171,8 @@ pub struct PbrMaterial {
 }
 
 /// The uniform of an overlay.
+// The Rust that drift generates for a user's surface names this and `VertexPart`, so both must stay.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, GpuStruct)]
 #[gpu(uniform)]
 #[non_exhaustive]
@@ -192,6 +194,7 @@ pub struct OverlayColor {
 }
 
 /// The bit that says that a mesh has one kind of vertex data.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, GpuStruct)]
 #[non_exhaustive]
 pub enum VertexPart {
@@ -206,8 +209,7 @@ pub enum VertexPart {
 /// The uniform of `bloom` and `resolve`.
 #[derive(Clone, Copy, Debug, Default, GpuStruct)]
 #[gpu(uniform)]
-#[non_exhaustive]
-pub struct Grading {
+pub(crate) struct Grading {
     /// The tint of each level of bloom.
     pub tints: [Vec3; BLOOM_LEVELS],
     /// The brightness from which a pixel blooms.
