@@ -200,6 +200,10 @@ impl Stages<'_> {
         if self.passes.len(List::Glass) == 0 {
             return Ok(());
         }
+        // Glass is about to write its depth over that of what is seen through it.
+        if let Some(pages) = self.view.virtual_shadows() {
+            pages.find_pages(encoder, self.target.depth().texture())?;
+        }
         let backdrop = self.target.copy_backdrop(encoder, self.view)?;
         let (mut pass, tools) = (self.target.pass(encoder), (self.painter, &*self.view));
         self.passes.draw_list(&mut pass, tools, List::Glass, Some(Coat::Glass(&backdrop)))

@@ -250,6 +250,20 @@ impl VirtualShadows {
         encoder: &mut wgpu::CommandEncoder,
         depth: &wgpu::Texture,
     ) -> Result<(), Error> {
+        self.find_pages(encoder, depth)?;
+        self.feedback.send(encoder, self.manager.frame, self.manager.clipmap)?;
+        if std::mem::replace(&mut self.view_height, depth.height()) != depth.height() {
+            self.upload_rows();
+        }
+        Ok(())
+    }
+
+    /// Adds the pages that a depth buffer sees to those that the next request reads back.
+    pub(crate) fn find_pages(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        depth: &wgpu::Texture,
+    ) -> Result<(), Error> {
         let format = depth.format();
         check::that(
             format.has_depth_aspect(),
@@ -278,12 +292,7 @@ impl VirtualShadows {
             RequestPagesKey::new().with_multisampled(is_multisampled),
             &group,
             groups,
-        )?;
-        self.feedback.send(encoder, self.manager.frame, self.manager.clipmap)?;
-        if std::mem::replace(&mut self.view_height, depth.height()) != depth.height() {
-            self.upload_rows();
-        }
-        Ok(())
+        )
     }
 
     /// Forgets every page, as when a new level has loaded. They are drawn again from the next

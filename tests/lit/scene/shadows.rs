@@ -120,6 +120,20 @@ fn virtual_pages_follow_a_still_caster() {
 }
 
 #[test]
+fn what_is_seen_through_glass_has_the_virtual_pages_that_it_has_without() {
+    let shadows = SunShadows::Virtual { settings: Default::default(), still: STILL, moving: None };
+    let [bare, glazed] = [false, true].map(|has_pane| {
+        let mut set = floor_and_cube(Some(ShadowLayer::Still)).0;
+        let unseen = Substance::Glass(Glass::default().with_index(1.0));
+        let pane = set.add_sheet(8.0, &set.made_of(unseen, matt()));
+        set.scene.set_visible(pane, has_pane).unwrap();
+        (0..8).for_each(|_| drop(set.draw(evening(shadows))));
+        set.draw(evening(shadows)).0
+    });
+    assert_eq!((glazed.near(-1.0, 0.0), glazed.differences(&bare, 0.02)), (Vec3::ZERO, 0));
+}
+
+#[test]
 fn an_object_outside_the_scene_casts_through_the_shot() {
     let (mut set, _) = floor_and_cube(None);
     let mut rock =
