@@ -488,7 +488,7 @@ struct PbrMaterial {
     reflectance: f32,
     /// The share of glass's albedo that lets light through. It is 0 for anything else.
     glass_transmission: f32,
-    /// Glass's index of refraction.
+    /// Glass's index of refraction. It is 0 for anything else.
     glass_index: f32,
     /// The metres that a ray travels in glass.
     glass_thickness: f32,

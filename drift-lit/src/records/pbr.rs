@@ -142,7 +142,7 @@ pub struct PbrMaterial {
     pub reflectance: f32,
     /// The share of glass's albedo that lets light through. It is 0 for anything else.
     pub glass_transmission: f32,
-    /// Glass's index of refraction.
+    /// Glass's index of refraction. It is 0 for anything else.
     pub glass_index: f32,
     /// The metres that a ray travels in glass.
     pub glass_thickness: f32,

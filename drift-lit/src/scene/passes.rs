@@ -219,8 +219,9 @@ impl<'a> Passes<'a> {
     ) -> Result<(), Error> {
         let Scene { context, graph, drawables, .. } = &mut *self.scene;
         let Drawable { node, object, shape, kind, options, style, .. } = &mut drawables[at];
+        let is_packable = !object.is_blended() || object.material().is_glass();
         let (rows, count) = match kind {
-            Kind::Crowd(crowd) if options.instance_culling && !object.is_blended() => {
+            Kind::Crowd(crowd) if options.instance_culling && is_packable => {
                 let members = crowd.members.iter().flatten();
                 let seen =
                     members.filter(|member| frustum.may_see(member.bounds.grown(options.margin)));

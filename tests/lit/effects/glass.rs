@@ -87,10 +87,33 @@ fn the_haze_is_counted_once() {
 #[test]
 fn with_no_backdrop_it_is_blended() {
     let options = MaterialOptions::default();
-    let glass = options.with_substance(Substance::Glass(Glass::default()));
+    // Its `alpha_mode` is `Opaque`, so its alpha does nothing here either.
+    let glass = options.with_substance(Substance::Glass(Glass::default())).with_alpha(0.2);
     let pane = stage().pbr_object(&tile(Vec3::Y, HALF), MaterialDescriptor::default(), glass);
     let floor = stage().sheet(0.0, Vec3::ONE, options);
     shot(dark()).of(&[&pane, &floor]).assert_flat(Vec3::splat(0.96));
+}
+
+#[test]
+fn its_overlay_has_just_the_pixels_that_its_fade_keeps() {
+    let mut set = Set::new();
+    let pane = set.add_sheet(1.0, &glass_of(&set, Vec3::ONE, Glass::default()));
+    set.scene.set_crossfade(pane, Crossfade::new(0.25)).unwrap();
+    set.scene.set_overlay(pane, Some(&super::overlay::flash(&stage().context, Vec3::X))).unwrap();
+    let picture = set.draw(dark()).0;
+    assert_eq!([0.01, 0.99].map(|least| picture.count(|pixel| pixel.x > least)), [16 * 64; 2]);
+}
+
+#[test]
+fn a_crowd_of_it_culls_its_instances() {
+    let mut set = Set::new();
+    let glass = glass_of(&set, Vec3::ONE, Glass::default());
+    let crowd = set.scene.add_crowd(None, &set.cube, &glass, None).unwrap();
+    set.change(crowd, |options| options.with_instance_culling(true));
+    _ = [100.0, 0.0].map(|x| set.add_instance(crowd, Vec3::X * x));
+    let (picture, drawn) = set.draw(overcast());
+    assert_near(picture.near(0.0, 0.0), Vec3::splat(0.96));
+    assert_eq!(drawn.instances, 1);
 }
 
 fn cast(set: &mut Set, node: Node, layer: ShadowLayer) {

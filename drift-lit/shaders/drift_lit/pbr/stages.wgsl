@@ -148,7 +148,10 @@ fn written_alpha(in: Varyings, alpha: f32) -> f32 {
     }
 #endif
     if #{ALPHA} {
-        return saturate(alpha) * share;
+        // Glass has the same pixels whether it is blended or shows a backdrop, and so has its overlay.
+        if pbr_material.glass_index == 0.0 {
+            return saturate(alpha) * share;
+        }
     }
     if #{DITHER_OPACITY} {
         return select(HOLE, 1.0, span_keeps(span, in.clip.xy));
