@@ -102,3 +102,8 @@ fn checked_pose(matrix: Affine3A) -> Result<Pose, Error> {
 pub(crate) fn mirrors(transform: Affine3A) -> bool {
     transform.matrix3.determinant() < 0.0
 }
+
+/// Whether a mesh that follows these joints is to be taken as mirrored.
+pub(crate) fn mostly_mirror(joints: &[Affine3A]) -> bool {
+    joints.iter().filter(|&&joint| mirrors(joint)).count() * 2 > joints.len()
+}

@@ -11,6 +11,8 @@ use drift_runtime::wgpu::{self, BufferUsages, TextureFormat, TextureViewDimensio
 use drift_types::glam::{Vec2, Vec3, Vec4};
 use drift_types::{GpuType, Vertex};
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The widest texture that every device allows.
 const MORPH_TEXTURE_WIDTH: usize = 2048;
@@ -59,7 +61,8 @@ pub struct Mesh {
     pub(crate) last_bone: Option<(u32, usize)>,
     /// One more than the highest joint with any weight; 0 with no skin.
     pub(crate) joint_count: usize,
-    pub(crate) is_cloth: bool,
+    /// If a cloth writes its vertices: whether that cloth's joints mirror it, which turns its winding.
+    cloth_is_mirrored: Option<Arc<AtomicBool>>,
 }
 
 impl Mesh {
@@ -84,7 +87,24 @@ impl Mesh {
         usage: BufferUsages,
     ) -> Result<Self, Error> {
         let usage = usage | BufferUsages::VERTEX;
-        Ok(Self { is_cloth: true, ..Self::upload(context, mesh, &VertexData::default(), usage)? })
+        Ok(Self {
+            cloth_is_mirrored: Some(Arc::default()),
+            ..Self::upload(context, mesh, &VertexData::default(), usage)?
+        })
+    }
+
+    pub(crate) fn is_cloth(&self) -> bool {
+        self.cloth_is_mirrored.is_some()
+    }
+
+    /// Whether its front is the side from which its triangles are clockwise.
+    pub(crate) fn is_mirrored(&self) -> bool {
+        self.cloth_is_mirrored.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+
+    /// Tells each clone of a cloth's mesh.
+    pub(crate) fn set_mirrored(&self, is_mirrored: bool) {
+        self.cloth_is_mirrored.iter().for_each(|flag| flag.store(is_mirrored, Ordering::Relaxed));
     }
 
     fn upload(
@@ -129,7 +149,7 @@ impl Mesh {
             morph_count: mesh.morph_targets.len(),
             last_bone: mesh.bones.iter().copied().zip(0..).max_by_key(|&(bone, _)| bone),
             joint_count: joints.max().unwrap_or(0),
-            is_cloth: false,
+            cloth_is_mirrored: None,
         })
     }
 

@@ -271,13 +271,14 @@ impl Object {
         let crowd = self.crowd.as_ref().filter(|crowd| !crowd.mirrored.is_empty());
         let is_mixed = crowd.is_some_and(|crowd| crowd.mirrored.len() < crowd.buffer.len());
         (self.material.is_one_sided() && !is_mixed).then(|| {
-            let is_mirrored = mirrors(self.draw.transform) != crowd.is_some();
+            let is_mirrored =
+                mirrors(self.draw.transform) ^ crowd.is_some() ^ self.mesh.is_mirrored();
             if is_mirrored { wgpu::Face::Front } else { wgpu::Face::Back }
         })
     }
 
     pub(crate) fn is_cloth(&self) -> bool {
-        self.mesh.is_cloth
+        self.mesh.is_cloth()
     }
 
     /// All that a recording of its draw depends on.

@@ -312,6 +312,26 @@ fn in_a_scene_it_is_culled_where_it_is_and_its_shadow_follows_it() {
 }
 
 #[test]
+fn under_joints_that_mirror_it_keeps_its_front() {
+    let (vertices, mirror) = (tile(Vec3::ZERO, 1.0), [Affine3A::from_scale(vec3(-1.0, 1.0, 1.0))]);
+    for stage in solvers() {
+        let mut set = Set::on(stage);
+        let cloth = Cloth::new(&stage.context, &ClothDescriptor::new(quads(&vertices), &[0.0; 4]));
+        let front = MaterialOptions::default().with_one_sided(true).with_unlit(true);
+        let node =
+            set.scene.add_cloth(None, cloth.unwrap(), &set.material(Vec3::X, front)).unwrap();
+        for (joints, sign) in [(&mirror[..], -1.0), (&[], 1.0)] {
+            let cloth = set.scene.cloth(node).unwrap();
+            cloth.step(FRAME, &Surroundings::default().with_joints(joints)).unwrap();
+            let MeshVertex { normal, tangent, .. } = read(stage, cloth)[0];
+            assert_near(normal, Vec3::Y);
+            assert!(tangent.abs_diff_eq((Vec4::X + Vec4::W) * sign, 1e-5), "{tangent}");
+            assert_near(set.seen(dark(), 0.0, 0.0), Vec3::X);
+        }
+    }
+}
+
+#[test]
 fn static_draws_refuse_it_and_bad_data_is_named() {
     let (context, sheet) = (&stage().context, Sheet::level(1.0));
     let fine = sheet.descriptor();
@@ -320,7 +340,7 @@ fn static_draws_refuse_it_and_bad_data_is_named() {
     assert_refuses(StaticDraws::new(context).insert(object).map_err(Error::from), &["is a cloth"]);
 
     let count = sheet.vertices.len();
-    let (endless, target) = (vec![f32::INFINITY; count], vec![MorphVertex::default(); count]);
+    let (endless, target) = (vec![f32::MAX; count], vec![MorphVertex::default(); count]);
     let with_mesh = |mesh| ClothDescriptor::new(mesh, &sheet.reaches);
     let (targets, weightless) = ([&target[..]], vec![SkinVertex::default(); count]);
     for (descriptor, name) in [
@@ -348,6 +368,8 @@ fn static_draws_refuse_it_and_bad_data_is_named() {
         (calm.with_wind(Vec3::X * 1e30), "`surroundings.wind.length()`"),
         (calm.with_colliders(&[ball; 33]), "`surroundings.colliders.len()` is 33"),
         (calm.with_colliders(&[ball, Collider::sphere(Vec3::ZERO, 0.0)]), "colliders[1].radius`"),
+        (calm.with_colliders(&[Collider::capsule(Vec3::ZERO, Vec3::MAX, 1.0)]), "[0].end` reaches"),
+        (calm.with_joints(&[Affine3A::from_translation(Vec3::MIN)]), "joints[0]` reaches"),
         (calm.with_joints(&[Affine3A::NAN]), "`surroundings.joints[0]`"),
     ] {
         assert_refuses(cloth.step(FRAME, &around), &[name]);

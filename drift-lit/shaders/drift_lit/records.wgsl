@@ -5,8 +5,8 @@
 // drift-assert 9c257d6602bb0fdb crate::records::ClothCorner
 // drift-assert e04df1a4f8756b25 crate::records::ClothLink
 // drift-assert ada345165c79d772 crate::records::ClothParticle
-// drift-assert a7c8ad6f8f19f54f crate::records::ClothStep
-// drift-assert d0c4d58b074c9927 crate::records::ClothVertex
+// drift-assert b8cbd29fe18469d6 crate::records::ClothStep
+// drift-assert 71a3e4d4a2364a09 crate::records::ClothVertex
 // drift-assert 11cfc6f542e551cc crate::records::ClusteredLights
 // drift-assert cc5c34a031c53a4c crate::records::Draw
 // drift-assert 3a391b5811eaac15 crate::records::Froxel
@@ -107,7 +107,7 @@ struct ClothParticle {
     corners: vec2<u32>,
 }
 
-// drift-record a7c8ad6f8f19f54f ClothStep crate::records::cloth::ClothStep
+// drift-record b8cbd29fe18469d6 ClothStep crate::records::cloth::ClothStep
 /// The uniform of one step of a cloth.
 struct ClothStep {
     /// In metres a second, each second.
@@ -128,19 +128,23 @@ struct ClothStep {
     collider_count: u32,
     /// Whether each particle starts still, at its skinned place.
     is_reset: u32,
+    /// -1 if the joints mirror the cloth, and otherwise 1.
+    facing: f32,
     /// The colliders at the start of the step.
     last_colliders: array<Collider, 32>,
     /// The colliders at its end.
     colliders: array<Collider, 32>,
 }
 
-// drift-record d0c4d58b074c9927 ClothVertex crate::records::cloth::ClothVertex
+// drift-record 71a3e4d4a2364a09 ClothVertex crate::records::cloth::ClothVertex
 /// What a vertex of a cloth is made from.
 struct ClothVertex {
     /// The start and the end of the corners that give its normal and its tangent.
     corners: vec2<u32>,
     /// The particle that it is at.
     particle: u32,
+    /// The `w` of its tangent at rest.
+    handedness: f32,
 }
 
 // drift-record 11cfc6f542e551cc ClusteredLights crate::records::lights::ClusteredLights

@@ -1,5 +1,6 @@
 //! What a cloth is made of.
 
+use super::FARTHEST;
 use crate::check;
 use crate::error::Error;
 use crate::mesh::MeshDescriptor;
@@ -12,8 +13,8 @@ pub struct ClothDescriptor<'a> {
     /// Its shape at rest. Its skin gives each vertex a place, and with none all follow joint 0.
     /// Vertices within 0.01 mm of each other are one particle, so seams stay shut.
     pub mesh: MeshDescriptor<'a>,
-    /// The metres that each vertex may be from its skinned place. 0 pins it. A particle has the
-    /// least of its vertices'.
+    /// The metres that each vertex may be from its skinned place, up to 10⁹. 0 pins it. A particle
+    /// has the least of its vertices'.
     pub reaches: &'a [f32],
     /// The kilograms of each vertex, or empty to go by `density`. A particle has their sum.
     pub masses: &'a [f32],
@@ -58,7 +59,7 @@ impl<'a> ClothDescriptor<'a> {
         let (count, reason) = (self.mesh.vertices.len(), "one for each vertex");
         check::len("cloth.reaches", self.reaches.len(), count, reason)?;
         for (at, &reach) in self.reaches.iter().enumerate() {
-            check::not_negative(format_args!("cloth.reaches[{at}]"), [reach])?;
+            check::within(format_args!("cloth.reaches[{at}]"), reach, 0.0..=FARTHEST)?;
         }
         if !self.masses.is_empty() {
             check::len("cloth.masses", self.masses.len(), count, reason)?;

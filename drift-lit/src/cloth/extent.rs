@@ -32,6 +32,11 @@ impl Extent {
         self.0.len()
     }
 
+    /// Those of `joints` that have any pull.
+    pub fn pulling(&self, joints: &[Affine3A]) -> Vec<Affine3A> {
+        self.0.iter().zip(joints).filter_map(|(own, &joint)| own.map(|_| joint)).collect()
+    }
+
     /// A skinned place is a mean of the points where its joints would put it, so this holds them all.
     pub fn under(&self, joints: &[Affine3A]) -> Ends {
         let pulling = self.0.iter().zip(joints).filter_map(|(own, joint)| Some(((*own)?, joint)));

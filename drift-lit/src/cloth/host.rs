@@ -84,9 +84,10 @@ impl HostSolver {
             let along_normal = normal.dot(tangent) / normal.length_squared().max(LEAST_SQUARE);
             let vertex = &mut self.vertices[at];
             vertex.position = position + step.origin;
-            vertex.normal = direction(normal).unwrap_or(vertex.normal);
+            vertex.normal = direction(normal * step.facing).unwrap_or(vertex.normal);
             let tangent = direction(tangent - normal * along_normal);
-            vertex.tangent = tangent.map_or(vertex.tangent, |along| along.extend(vertex.tangent.w));
+            let along = tangent.unwrap_or(vertex.tangent.truncate());
+            vertex.tangent = along.extend(source.handedness * step.facing);
         }
     }
 

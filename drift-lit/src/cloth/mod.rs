@@ -13,6 +13,7 @@ pub use surroundings::Surroundings;
 use crate::check;
 use crate::context::Context;
 use crate::error::Error;
+use crate::instances::mostly_mirror;
 use crate::mesh::{Mesh, MeshDescriptor};
 use crate::records::{ClothStep, Collider};
 use crate::shadow::Sphere;
@@ -27,6 +28,8 @@ use weave::Weave;
 /// The share of a substep that a step may borrow from the next, so that rounding does not make a
 /// sixtieth of a second nine substeps in one frame and eleven in another.
 const SLACK: f32 = 1e-3;
+/// The most metres of a reach, a collider or a joint. It keeps their squares, and the box of the cloth, finite.
+const FARTHEST: f32 = 1e9;
 
 /// Particles and constraints that write the vertices of a [`Mesh`], which any shader draws.
 ///
@@ -125,6 +128,7 @@ impl Cloth {
         let joint = |at| joints.get(at).copied().unwrap_or_default();
         let mut joints = Vec::from_iter((0..self.extent.joint_count()).map(joint));
         let ends = self.extent.under(&joints);
+        let is_mirrored = mostly_mirror(&self.extent.pulling(&joints));
         let origin = joints[self.anchor.1].transform_point3(self.anchor.0);
         joints.iter_mut().for_each(|joint| *joint = Affine3A::from_translation(-origin) * *joint);
 
@@ -147,6 +151,7 @@ impl Cloth {
             shift: self.last.as_ref().map_or(Vec3::ZERO, |&(last, _)| origin - last),
             collider_count: colliders.len() as u32,
             is_reset: self.last.is_none(),
+            facing: if is_mirrored { -1.0 } else { 1.0 },
             last_colliders: relative(last.map_or(colliders, |(_, last)| last)),
             colliders: relative(colliders),
         };
@@ -158,6 +163,7 @@ impl Cloth {
                 self.context.queue().write_buffer(&self.mesh.vertices, 0, &bytes);
             }
         }
+        self.mesh.set_mirrored(is_mirrored);
         (self.last, self.ends) = (Some((origin, colliders.to_vec())), ends);
         Ok(())
     }

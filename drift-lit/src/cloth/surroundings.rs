@@ -1,9 +1,11 @@
 //! What acts on a cloth.
 
+use super::FARTHEST;
 use crate::check;
 use crate::error::Error;
 use crate::records::{Collider, MAX_COLLIDERS, MAX_JOINTS};
 use drift_types::glam::{Affine3A, Vec3};
+use std::fmt::Arguments;
 
 /// The most gravity or wind. It keeps their squares far from overflowing.
 const STRONGEST: f32 = 1e6;
@@ -42,9 +44,10 @@ impl<'a> Surroundings<'a> {
         check::within("surroundings.colliders.len()", self.colliders.len(), 0..=MAX_COLLIDERS)?;
         for (at, collider) in self.colliders.iter().enumerate() {
             let what = format_args!("surroundings.colliders[{at}]");
-            check::finite(format_args!("{what}.start"), collider.start.to_array())?;
-            check::finite(format_args!("{what}.end"), collider.end.to_array())?;
+            check_near(format_args!("{what}.start"), &collider.start.to_array())?;
+            check_near(format_args!("{what}.end"), &collider.end.to_array())?;
             check::positive(format_args!("{what}.radius"), collider.radius)?;
+            check_near(format_args!("{what}.radius"), &[collider.radius])?;
         }
         if !self.joints.is_empty() {
             check::within(
@@ -54,7 +57,14 @@ impl<'a> Surroundings<'a> {
             )?;
         }
         self.joints.iter().enumerate().try_for_each(|(at, joint)| {
-            check::finite(format_args!("surroundings.joints[{at}]"), joint.to_cols_array())
+            check_near(format_args!("surroundings.joints[{at}]"), &joint.to_cols_array())
         })
     }
+}
+
+fn check_near(what: Arguments<'_>, numbers: &[f32]) -> Result<(), Error> {
+    check::finite(what, numbers)?;
+    let largest = numbers.iter().fold(0f32, |largest, number| largest.max(number.abs()));
+    let cause = format_args!("reaches {largest:e}, and must stay within {FARTHEST:e}");
+    check::that(largest <= FARTHEST, what, cause)
 }

@@ -52,7 +52,7 @@ impl Weave {
                 |wedge: &&Wedge| vertices[wedge.0].normal.normalize().dot(normal) > SMOOTH;
             let corners =
                 weave.add_corners(vertex, fans[particle as usize].iter().filter(is_smooth));
-            weave.sources.push(ClothVertex { corners, particle });
+            weave.sources.push(ClothVertex { corners, particle, handedness: vertex.tangent.w });
         }
         weave
     }

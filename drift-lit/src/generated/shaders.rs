@@ -5,7 +5,7 @@
 static __EMBEDDED: ::drift_runtime::__generated::Embedded =
     ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0x4113080b, &[])
         .with_record_constants(&[("drift_lit__records__FALLOFF_INVERSE_SQUARE", 0), ("drift_lit__records__FALLOFF_SMOOTH", 1), ("drift_lit__records__SHADOW_LAYER_STILL", 0), ("drift_lit__records__SHADOW_LAYER_MOVING", 1), ("drift_lit__records__TONE_MAP_FILMIC", 0), ("drift_lit__records__TONE_MAP_LINEAR", 1), ("drift_lit__records__VERTEX_PART_COLOR", 1), ("drift_lit__records__VERTEX_PART_SECOND_UV", 2), ("drift_lit__records__VERTEX_PART_JOINTS", 4)])
-        .with_buffer_layouts(&[(0x0f9ca1d9, __BUFFER_0F9CA1D9), (0x103210a6, __BUFFER_103210A6), (0x2befa798, __BUFFER_2BEFA798), (0x2c5473f8, __BUFFER_2C5473F8), (0x2df8a09c, __BUFFER_2DF8A09C), (0x30fdbe80, __BUFFER_30FDBE80), (0x31880e85, __BUFFER_31880E85), (0x4d658713, __BUFFER_4D658713), (0x59813cd3, __BUFFER_59813CD3), (0x5e16b408, __BUFFER_5E16B408), (0x6b408486, __BUFFER_6B408486), (0x733a5d13, __BUFFER_733A5D13), (0x761fa64f, __BUFFER_761FA64F), (0x7edc1f5d, __BUFFER_7EDC1F5D), (0x88c79c92, __BUFFER_88C79C92), (0x8c437f89, __BUFFER_8C437F89), (0x93d463a4, __BUFFER_93D463A4), (0x975335db, __BUFFER_975335DB), (0xa1d7c6a0, __BUFFER_A1D7C6A0), (0xa246e4f7, __BUFFER_A246E4F7), (0xabfe4224, __BUFFER_ABFE4224), (0xad8544ba, __BUFFER_AD8544BA), (0xba103208, __BUFFER_BA103208), (0xcdebdc57, __BUFFER_CDEBDC57), (0xd28a5990, __BUFFER_D28A5990), (0xda830702, __BUFFER_DA830702), (0xf19160dd, __BUFFER_F19160DD), (0xf8a487d0, __BUFFER_F8A487D0), (0xfb23b364, __BUFFER_FB23B364)]);
+        .with_buffer_layouts(&[(0x0f9ca1d9, __BUFFER_0F9CA1D9), (0x103210a6, __BUFFER_103210A6), (0x2befa798, __BUFFER_2BEFA798), (0x2c5473f8, __BUFFER_2C5473F8), (0x2df8a09c, __BUFFER_2DF8A09C), (0x30fdbe80, __BUFFER_30FDBE80), (0x31880e85, __BUFFER_31880E85), (0x4d658713, __BUFFER_4D658713), (0x59813cd3, __BUFFER_59813CD3), (0x5e16b408, __BUFFER_5E16B408), (0x6b408486, __BUFFER_6B408486), (0x733a5d13, __BUFFER_733A5D13), (0x761fa64f, __BUFFER_761FA64F), (0x7edc1f5d, __BUFFER_7EDC1F5D), (0x8c437f89, __BUFFER_8C437F89), (0x93d463a4, __BUFFER_93D463A4), (0x975335db, __BUFFER_975335DB), (0x984ad40b, __BUFFER_984AD40B), (0xa1d7c6a0, __BUFFER_A1D7C6A0), (0xa246e4f7, __BUFFER_A246E4F7), (0xabfe4224, __BUFFER_ABFE4224), (0xad8544ba, __BUFFER_AD8544BA), (0xafab99c5, __BUFFER_AFAB99C5), (0xba103208, __BUFFER_BA103208), (0xcdebdc57, __BUFFER_CDEBDC57), (0xd28a5990, __BUFFER_D28A5990), (0xda830702, __BUFFER_DA830702), (0xf19160dd, __BUFFER_F19160DD), (0xfb23b364, __BUFFER_FB23B364)]);
 
 /// Every variant of every shader.
 #[rustfmt::skip]
@@ -112,13 +112,6 @@ const __BUFFER_7EDC1F5D: ::drift_runtime::types::layout::Type = {
 
 #[rustfmt::skip]
 #[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_88C79C92: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::sized(&wgsl::members("ClothStep", &[wgsl::member("gravity", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("substep", 12, &wgsl::plain("f32", 4)), wgsl::member("wind", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("kept_velocity", 28, &wgsl::plain("f32", 4)), wgsl::member("origin", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("substep_count", 44, &wgsl::plain("u32", 4)), wgsl::member("shift", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("collider_count", 60, &wgsl::plain("u32", 4)), wgsl::member("is_reset", 64, &wgsl::plain("u32", 4)), wgsl::member("last_colliders", 80, &wgsl::array(&wgsl::sized(&wgsl::members("Collider", &[wgsl::member("start", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("end", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::Some(32))), wgsl::member("colliders", 1104, &wgsl::array(&wgsl::sized(&wgsl::members("Collider", &[wgsl::member("start", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("end", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::Some(32)))]), 2128)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
 const __BUFFER_8C437F89: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::sized(&wgsl::members("ParticleLook", &[wgsl::member("flipbook", 0, &wgsl::plain("vec2<f32>", 8)), wgsl::member("age_fade", 8, &wgsl::plain("vec2<f32>", 8)), wgsl::member("near_fade", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("softness", 24, &wgsl::plain("f32", 4)), wgsl::member("is_added", 28, &wgsl::plain("u32", 4)), wgsl::member("is_disc", 32, &wgsl::plain("u32", 4)), wgsl::member("reserved", 48, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(4)))]), 112)
@@ -136,6 +129,13 @@ const __BUFFER_93D463A4: ::drift_runtime::types::layout::Type = {
 const __BUFFER_975335DB: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::array(&wgsl::sized(&wgsl::members("Froxel", &[wgsl::member("count", 0, &wgsl::plain("u32", 4)), wgsl::member("lights", 4, &wgsl::array(&wgsl::plain("u32", 4), 4, ::core::option::Option::Some(76)))]), 308), 308, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_984AD40B: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::sized(&wgsl::members("ClothVertex", &[wgsl::member("corners", 0, &wgsl::plain("vec2<u32>", 8)), wgsl::member("particle", 8, &wgsl::plain("u32", 4)), wgsl::member("handedness", 12, &wgsl::plain("f32", 4))]), 16), 16, ::core::option::Option::None)
 };
 
 #[rustfmt::skip]
@@ -164,6 +164,13 @@ const __BUFFER_ABFE4224: ::drift_runtime::types::layout::Type = {
 const __BUFFER_AD8544BA: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::array(&wgsl::array(&wgsl::plain("f32", 4), 4, ::core::option::Option::Some(12)), 48, ::core::option::Option::None)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_AFAB99C5: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::sized(&wgsl::members("ClothStep", &[wgsl::member("gravity", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("substep", 12, &wgsl::plain("f32", 4)), wgsl::member("wind", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("kept_velocity", 28, &wgsl::plain("f32", 4)), wgsl::member("origin", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("substep_count", 44, &wgsl::plain("u32", 4)), wgsl::member("shift", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("collider_count", 60, &wgsl::plain("u32", 4)), wgsl::member("is_reset", 64, &wgsl::plain("u32", 4)), wgsl::member("facing", 68, &wgsl::plain("f32", 4)), wgsl::member("last_colliders", 80, &wgsl::array(&wgsl::sized(&wgsl::members("Collider", &[wgsl::member("start", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("end", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::Some(32))), wgsl::member("colliders", 1104, &wgsl::array(&wgsl::sized(&wgsl::members("Collider", &[wgsl::member("start", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("end", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::Some(32)))]), 2128)
 };
 
 #[rustfmt::skip]
@@ -199,13 +206,6 @@ const __BUFFER_DA830702: ::drift_runtime::types::layout::Type = {
 const __BUFFER_F19160DD: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::sized(&wgsl::members("OverlayColor", &[wgsl::member("color", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("opacity", 12, &wgsl::plain("f32", 4)), wgsl::member("offset", 16, &wgsl::plain("vec2<f32>", 8)), wgsl::member("repeat", 24, &wgsl::plain("f32", 4)), wgsl::member("rim", 28, &wgsl::plain("f32", 4)), wgsl::member("rim_power", 32, &wgsl::plain("f32", 4)), wgsl::member("reserved", 48, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(4)))]), 112)
-};
-
-#[rustfmt::skip]
-#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
-const __BUFFER_F8A487D0: ::drift_runtime::types::layout::Type = {
-    use ::drift_runtime::types::__private::reflected as wgsl;
-    wgsl::array(&wgsl::sized(&wgsl::members("ClothVertex", &[wgsl::member("corners", 0, &wgsl::plain("vec2<u32>", 8)), wgsl::member("particle", 8, &wgsl::plain("u32", 4))]), 16), 16, ::core::option::Option::None)
 };
 
 #[rustfmt::skip]
@@ -3506,7 +3506,7 @@ impl<'a> SolveClothGroup0<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
     pub fn of<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>, B2: ::drift_runtime::BufferSource<'a>, B3: ::drift_runtime::BufferSource<'a>, B4: ::drift_runtime::BufferSource<'a>, B5: ::drift_runtime::BufferSource<'a>>(whole: B0, batch: B1, joints: B2, particles: B3, links: B4, corners: B5) -> Self {
-        const { ::drift_runtime::types::__private::assert_fits("whole", B0::RECORD.as_ref(), &[__BUFFER_88C79C92]) };
+        const { ::drift_runtime::types::__private::assert_fits("whole", B0::RECORD.as_ref(), &[__BUFFER_AFAB99C5]) };
         const { ::drift_runtime::types::__private::assert_fits("batch", B1::RECORD.as_ref(), &[__BUFFER_6B408486]) };
         const { ::drift_runtime::types::__private::assert_fits("joints", B2::RECORD.as_ref(), &[__BUFFER_2BEFA798]) };
         const { ::drift_runtime::types::__private::assert_fits("particles", B3::RECORD.as_ref(), &[__BUFFER_BA103208]) };
@@ -3932,10 +3932,10 @@ impl<'a> WriteClothGroup0<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
     pub fn of<B0: ::drift_runtime::BufferSource<'a>, B1: ::drift_runtime::BufferSource<'a>, B2: ::drift_runtime::BufferSource<'a>, B3: ::drift_runtime::BufferSource<'a>, B4: ::drift_runtime::BufferSource<'a>>(whole: B0, particles: B1, corners: B2, sources: B3, vertices: B4) -> Self {
-        const { ::drift_runtime::types::__private::assert_fits("whole", B0::RECORD.as_ref(), &[__BUFFER_88C79C92]) };
+        const { ::drift_runtime::types::__private::assert_fits("whole", B0::RECORD.as_ref(), &[__BUFFER_AFAB99C5]) };
         const { ::drift_runtime::types::__private::assert_fits("particles", B1::RECORD.as_ref(), &[__BUFFER_BA103208]) };
         const { ::drift_runtime::types::__private::assert_fits("corners", B2::RECORD.as_ref(), &[__BUFFER_30FDBE80]) };
-        const { ::drift_runtime::types::__private::assert_fits("sources", B3::RECORD.as_ref(), &[__BUFFER_F8A487D0]) };
+        const { ::drift_runtime::types::__private::assert_fits("sources", B3::RECORD.as_ref(), &[__BUFFER_984AD40B]) };
         const { ::drift_runtime::types::__private::assert_fits("vertices", B4::RECORD.as_ref(), &[__BUFFER_AD8544BA]) };
         Self { whole: whole.into_binding(), particles: particles.into_binding(), corners: corners.into_binding(), sources: sources.into_binding(), vertices: vertices.into_binding() }
     }
@@ -4530,7 +4530,7 @@ impl ::core::convert::From<SubsurfaceKey> for PbrDepthKey {
 #[doc(hidden)]
 #[rustfmt::skip]
 #[allow(dead_code, non_camel_case_types, unreachable_pub, unused_imports, clippy::all, clippy::pedantic, clippy::nursery)]
-pub const __RECORDS: &[u64] = &[0x277976a6a739cfc6, 0x5d6e3dcf63ab9ea7, 0x1e41de6e371a5162, 0x9c257d6602bb0fdb, 0xe04df1a4f8756b25, 0xada345165c79d772, 0xa7c8ad6f8f19f54f, 0xd0c4d58b074c9927, 0x11cfc6f542e551cc, 0xd2acfbb544c79d8d, 0xd6c5c47b6360c599, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x3a391b5811eaac15, 0xe2126315e59ba9e5, 0x62b76858b14a6a39, 0xe96a1f6dddd4a5e5, 0x1d3f88fe7093f5bf, 0x53278ac6e3045a16, 0xe3956109fe16eaa9, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0x92406238301af11c, 0x0b84f2f508a62b2b, 0x866ea03accd4e663, 0x3df7005d730eaea1, 0x558eb56533b58f17, 0xfa82c4015e6f0144, 0x2a26bb07cb569183, 0xb9472f17cd5eaecb, 0xae4e9d35713bcbd6, 0x7365af1e33e442b4, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x07c7cc638b124c11, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xe108e1a9fa25126d, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0xbac88abdfbcb0f77, 0x795f012b2dc9b583, 0x50e88477dc5442bb, 0x6d04992e0fb75e9b, 0x9b95fa736c0bd7cd, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695, 0x1f90f62f16c2ed6f];
+pub const __RECORDS: &[u64] = &[0x277976a6a739cfc6, 0x5d6e3dcf63ab9ea7, 0x1e41de6e371a5162, 0x9c257d6602bb0fdb, 0xe04df1a4f8756b25, 0xada345165c79d772, 0xb8cbd29fe18469d6, 0x71a3e4d4a2364a09, 0x11cfc6f542e551cc, 0xd2acfbb544c79d8d, 0xd6c5c47b6360c599, 0xcc5c34a031c53a4c, 0xabb6a665c181e4d2, 0x3a391b5811eaac15, 0xe2126315e59ba9e5, 0x62b76858b14a6a39, 0xe96a1f6dddd4a5e5, 0x1d3f88fe7093f5bf, 0x53278ac6e3045a16, 0xe3956109fe16eaa9, 0x55d6ca620b8afbb8, 0x67fb4133ce05cc0d, 0x92406238301af11c, 0x0b84f2f508a62b2b, 0x866ea03accd4e663, 0x3df7005d730eaea1, 0x558eb56533b58f17, 0xfa82c4015e6f0144, 0x2a26bb07cb569183, 0xb9472f17cd5eaecb, 0xae4e9d35713bcbd6, 0x7365af1e33e442b4, 0xb6ea2f2b08bccf96, 0xed5085221f335888, 0x07c7cc638b124c11, 0x7829e625ef4eeee6, 0x8cd0e1d22cd78058, 0xe108e1a9fa25126d, 0xc277c62b110782d1, 0x1bab9f1cc242fa4f, 0xbac88abdfbcb0f77, 0x795f012b2dc9b583, 0x50e88477dc5442bb, 0x6d04992e0fb75e9b, 0x9b95fa736c0bd7cd, 0xb34579422daa7da7, 0xc87f001ddebc6d3c, 0x955cae35a972bc40, 0x2f9f61b9fef3acbf, 0xbc022cd94effe6f7, 0x86be6287089c7695, 0x1f90f62f16c2ed6f];
 
 // If this path cannot be reached, give the record's public path to `Build`.
 #[rustfmt::skip]
@@ -4590,7 +4590,7 @@ const _: () = {
 #[rustfmt::skip]
 const _: () = {
     ::core::assert!(
-        <crate::records::ClothStep as ::drift_runtime::types::Record>::FINGERPRINT == 0xa7c8ad6f8f19f54f,
+        <crate::records::ClothStep as ::drift_runtime::types::Record>::FINGERPRINT == 0xb8cbd29fe18469d6,
         "`crate::records::ClothStep` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
     );
 };
@@ -4599,7 +4599,7 @@ const _: () = {
 #[rustfmt::skip]
 const _: () = {
     ::core::assert!(
-        <crate::records::ClothVertex as ::drift_runtime::types::Record>::FINGERPRINT == 0xd0c4d58b074c9927,
+        <crate::records::ClothVertex as ::drift_runtime::types::Record>::FINGERPRINT == 0x71a3e4d4a2364a09,
         "`crate::records::ClothVertex` is not the record that the shaders were built with. If it has changed, regenerate the records file by running the `Build` that names it, and build the shaders again. If not, look for a `cfg` that differs between the build script and this crate",
     );
 };
@@ -4873,15 +4873,15 @@ pub mod layouts {
                 use ::drift_runtime::types::__private::reflected as wgsl;
                 wgsl::sized(&wgsl::members("ClothParticle", &[wgsl::member("position", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("inverse_mass", 12, &wgsl::plain("f32", 4)), wgsl::member("settled", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("reach", 28, &wgsl::plain("f32", 4)), wgsl::member("velocity", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("last_place", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("place", 64, &wgsl::plain("vec3<f32>", 12)), wgsl::member("rest", 80, &wgsl::plain("vec3<f32>", 12)), wgsl::member("joints", 96, &wgsl::plain("vec4<u32>", 16)), wgsl::member("weights", 112, &wgsl::plain("vec4<f32>", 16)), wgsl::member("corners", 128, &wgsl::plain("vec2<u32>", 8))]), 144)
             };
-            /// `ClothStep`, of 2128 bytes: `gravity`, `substep`, `wind`, `kept_velocity`, `origin`, `substep_count`, `shift`, `collider_count`, `is_reset`, `last_colliders`, `colliders`.
+            /// `ClothStep`, of 2128 bytes: `gravity`, `substep`, `wind`, `kept_velocity`, `origin`, `substep_count`, `shift`, `collider_count`, `is_reset`, `facing`, `last_colliders`, `colliders`.
             pub const ClothStep: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
-                wgsl::sized(&wgsl::members("ClothStep", &[wgsl::member("gravity", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("substep", 12, &wgsl::plain("f32", 4)), wgsl::member("wind", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("kept_velocity", 28, &wgsl::plain("f32", 4)), wgsl::member("origin", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("substep_count", 44, &wgsl::plain("u32", 4)), wgsl::member("shift", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("collider_count", 60, &wgsl::plain("u32", 4)), wgsl::member("is_reset", 64, &wgsl::plain("u32", 4)), wgsl::member("last_colliders", 80, &wgsl::array(&wgsl::sized(&wgsl::members("Collider", &[wgsl::member("start", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("end", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::Some(32))), wgsl::member("colliders", 1104, &wgsl::array(&wgsl::sized(&wgsl::members("Collider", &[wgsl::member("start", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("end", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::Some(32)))]), 2128)
+                wgsl::sized(&wgsl::members("ClothStep", &[wgsl::member("gravity", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("substep", 12, &wgsl::plain("f32", 4)), wgsl::member("wind", 16, &wgsl::plain("vec3<f32>", 12)), wgsl::member("kept_velocity", 28, &wgsl::plain("f32", 4)), wgsl::member("origin", 32, &wgsl::plain("vec3<f32>", 12)), wgsl::member("substep_count", 44, &wgsl::plain("u32", 4)), wgsl::member("shift", 48, &wgsl::plain("vec3<f32>", 12)), wgsl::member("collider_count", 60, &wgsl::plain("u32", 4)), wgsl::member("is_reset", 64, &wgsl::plain("u32", 4)), wgsl::member("facing", 68, &wgsl::plain("f32", 4)), wgsl::member("last_colliders", 80, &wgsl::array(&wgsl::sized(&wgsl::members("Collider", &[wgsl::member("start", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("end", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::Some(32))), wgsl::member("colliders", 1104, &wgsl::array(&wgsl::sized(&wgsl::members("Collider", &[wgsl::member("start", 0, &wgsl::plain("vec3<f32>", 12)), wgsl::member("radius", 12, &wgsl::plain("f32", 4)), wgsl::member("end", 16, &wgsl::plain("vec3<f32>", 12))]), 32), 32, ::core::option::Option::Some(32)))]), 2128)
             };
-            /// `ClothVertex`, of 16 bytes: `corners`, `particle`.
+            /// `ClothVertex`, of 16 bytes: `corners`, `particle`, `handedness`.
             pub const ClothVertex: ::drift_runtime::types::layout::Type = {
                 use ::drift_runtime::types::__private::reflected as wgsl;
-                wgsl::sized(&wgsl::members("ClothVertex", &[wgsl::member("corners", 0, &wgsl::plain("vec2<u32>", 8)), wgsl::member("particle", 8, &wgsl::plain("u32", 4))]), 16)
+                wgsl::sized(&wgsl::members("ClothVertex", &[wgsl::member("corners", 0, &wgsl::plain("vec2<u32>", 8)), wgsl::member("particle", 8, &wgsl::plain("u32", 4)), wgsl::member("handedness", 12, &wgsl::plain("f32", 4))]), 16)
             };
             /// `ClusteredLights`, of 48 bytes: `count`, `first_baked`, `lights`.
             pub const ClusteredLights: ::drift_runtime::types::layout::Type = {

@@ -85,6 +85,8 @@ pub(crate) struct ClothVertex {
     pub corners: UVec2,
     /// The particle that it is at.
     pub particle: u32,
+    /// The `w` of its tangent at rest.
+    pub handedness: f32,
 }
 
 /// The uniform of one step of a cloth.
@@ -109,6 +111,8 @@ pub(crate) struct ClothStep {
     pub collider_count: u32,
     /// Whether each particle starts still, at its skinned place.
     pub is_reset: bool,
+    /// -1 if the joints mirror the cloth, and otherwise 1.
+    pub facing: f32,
     /// The colliders at the start of the step.
     pub last_colliders: [Collider; MAX_COLLIDERS],
     /// The colliders at its end.

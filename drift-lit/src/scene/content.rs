@@ -8,6 +8,7 @@ use super::records::Records;
 use super::shape::Shape;
 use crate::clip::Clip;
 use crate::cloth::Cloth;
+use crate::instances::mostly_mirror;
 use crate::object::Object;
 use crate::overlay::Overlay;
 use crate::records;
@@ -131,8 +132,7 @@ impl Skin {
     /// The transform of a skinned object, and its joints below that. Where the joints mirror, the object
     /// does instead, so that the right faces are culled.
     pub fn posed(&self) -> Option<(Affine3A, Vec<Affine3A>)> {
-        let mirrored = self.matrices.iter().filter(|joint| joint.matrix3.determinant() < 0.0);
-        let x = if mirrored.count() * 2 > self.matrices.len() { -1.0 } else { 1.0 };
+        let x = if mostly_mirror(&self.matrices) { -1.0 } else { 1.0 };
         let flip = Affine3A::from_scale(Vec3::ONE.with_x(x));
         (!self.matrices.is_empty())
             .then(|| (flip, self.matrices.iter().map(|&j| flip * j).collect()))

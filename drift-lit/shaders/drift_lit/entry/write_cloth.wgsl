@@ -40,6 +40,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         tangent += corner.tangent.x * first + corner.tangent.y * second;
     }
     store(id.x, 0u, position + whole.origin);
-    store_direction(id.x, 3u, normal);
+    store_direction(id.x, 3u, normal * whole.facing);
     store_direction(id.x, 6u, tangent - normal * (dot(normal, tangent) / max(dot(normal, normal), 1e-30)));
+    vertices[id.x][9] = source.handedness * whole.facing;
 }
