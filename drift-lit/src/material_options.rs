@@ -125,7 +125,7 @@ pub struct MaterialOptions<'a> {
     /// Whether its albedo is written with no lighting.
     pub unlit: bool,
     /// Whether only the side from which a triangle is anticlockwise is drawn. Under a mirroring
-    /// transform that is the other side. Both sides cast shadows.
+    /// transform that is the other side. Both sides cast shadows, but only the front of glass tints one.
     pub one_sided: bool,
     /// Overrides the frame's.
     pub reflectivity: Option<Reflectivity>,

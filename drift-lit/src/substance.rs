@@ -40,6 +40,7 @@ pub struct Glass {
     /// How blurred what is behind it is, from 0 to 1.
     pub frost: f32,
     /// The share of the albedo that lets light through, from 0 to 1. The rest is diffuse. The default is 1.
+    /// The descriptor's `transmission` is another thing: light from behind that the diffuse rest passes on.
     pub transmission: f32,
 }
 

@@ -13,7 +13,7 @@ use crate::object::Object;
 impl Scene {
     /// Adds a cloth, which is solved in its node's space. It is culled by a box that holds all that it
     /// can reach. The host does not know its triangles, so it is picked only if its options state
-    /// bounds, and then by that box.
+    /// bounds, and then by that box. It has a mesh's options, style, material, overlay and crossfade.
     pub fn add_cloth(
         &mut self,
         parent: impl Into<Option<Node>>,
