@@ -120,7 +120,7 @@ fn links_lead_to_a_file_and_a_heading() {
     assert_eq!(broken, [""; 0]);
 }
 
-/// The workspace has other binaries, and the README's first command names none.
+/// The workspace has other binaries, and the manual's `cargo run` names none.
 #[test]
 fn cargo_run_means_the_drift_command() {
     let mut cargo = std::process::Command::new(env!("CARGO"));
