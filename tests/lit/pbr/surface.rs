@@ -174,12 +174,13 @@ fn a_users_own_features_of_the_same_names_steer_none_of_the_librarys_shaders() {
         let manifest = format!(
             "include = []\nlibraries.drift-lit.path = {library:?}\n{settings}
             shaders.lit = {{ extends = 'drift-lit::lit', keep = ['CUTOUT', 'SKINNED'] }}
-            shaders.pbr = {{ extends = 'drift-lit::pbr', keep = ['ALPHA'] }}"
+            shaders.pbr = {{ extends = 'drift-lit::pbr', keep = ['ALPHA', 'EYE'] }}"
         );
         std::fs::write(folder.path().join("drift.toml"), manifest).unwrap();
         Build::new().manifest(folder.path()).compile().unwrap().table_bytes().to_vec()
     };
-    let own = "libraries.other.path = 'other'\nfeatures.UNLIT.values = [1, 2]\ndefines.SKIN = true";
+    let own = "libraries.other.path = 'other'\nfeatures.UNLIT.values = [1, 2]
+        defines = { SKIN = true, EYE = true }";
     assert!(texts(own) == texts(""));
 }
 

@@ -24,6 +24,7 @@ impl ShaderSpec {
             strength: DEFAULT_STRENGTH,
             features: Vec::new(),
             fixed: Vec::new(),
+            inherited_names: Vec::new(),
             rules: Vec::new(),
             defines: BTreeMap::new(),
             groups: Vec::new(),
@@ -212,6 +213,7 @@ impl Reader<'_> {
                 .collect();
             self.known(extends, "library shader", shaders.keys());
             let mut spec = (*shaders.get(extends.get_ref())?).clone();
+            spec.inherited_names.extend(spec.private_names());
             self.narrow(written, &mut spec);
             return Some(spec);
         }

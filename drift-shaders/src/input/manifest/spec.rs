@@ -138,6 +138,8 @@ pub(crate) struct ShaderSpec {
     pub features: Vec<FeatureSpec>,
     /// Features of an extended shader that this one does not keep, each with its value's index.
     pub fixed: Vec<(FeatureSpec, u32)>,
+    /// The names that only the extended shader declares. A top-level define does not reach those.
+    pub inherited_names: Vec<String>,
     /// Its own rules, and the shared ones that apply.
     pub rules: Vec<RuleSpec>,
     pub defines: Defines,

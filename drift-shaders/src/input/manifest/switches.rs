@@ -26,19 +26,22 @@ impl std::ops::Deref for PlacedSwitches {
 
 impl PlacedSwitches {
     pub fn of_shader(manifest: &Manifest, shader: &ShaderSpec) -> Result<Self, Vec<Fault>> {
-        let ShaderSpec { features, fixed, defines, rules, .. } = shader;
-        Self::new(manifest, features, fixed, defines, rules)
+        let ShaderSpec { features, fixed, inherited_names, rules, .. } = shader;
+        let mut defines = manifest.defines.clone();
+        defines.retain(|name, _| !inherited_names.iter().any(|own| own == name.as_str()));
+        defines.extend(shader.defines.clone());
+        Self::new(manifest, features, fixed, &defines, rules)
     }
 
     /// For a named group, whose bindings depend on the shared features `features`.
     pub fn of_group(manifest: &Manifest, features: &[FeatureSpec]) -> Result<Self, Vec<Fault>> {
         let rules = manifest.rules_among(|name| features.iter().any(|f| f.feature.name == name));
-        Self::new(manifest, features, &[], &Defines::new(), &rules)
+        Self::new(manifest, features, &[], &manifest.defines, &rules)
     }
 
     /// Finds the mistakes in shared rules, even those that apply to no shader.
     pub(super) fn check_shared_rules(manifest: &Manifest) -> Vec<Fault> {
-        let defaults = Self::new(manifest, &[], &[], &Defines::new(), &manifest.shared_rules);
+        let defaults = Self::new(manifest, &[], &[], &manifest.defines, &manifest.shared_rules);
         defaults.err().unwrap_or_default()
     }
 
@@ -56,9 +59,9 @@ impl PlacedSwitches {
                 |(name, symbol): (_, Symbol)| (name, Symbol::Constant(symbol.value_at(index)));
             symbols.extend(Symbol::of_feature(&spec.feature, 0).into_iter().map(constant));
         }
-        let defines = || manifest.defines.iter().chain(defines);
-        symbols
-            .extend(defines().map(|(name, value)| (name.clone(), Symbol::Constant(value.clone()))));
+        symbols.extend(
+            defines.iter().map(|(name, value)| (name.clone(), Symbol::Constant(value.clone()))),
+        );
 
         let mut faults = Vec::new();
         for (index, spec) in features.iter().enumerate() {
@@ -68,7 +71,7 @@ impl PlacedSwitches {
                     Some(other) => {
                         format!("the feature `{}`", features[other].feature.name)
                     }
-                    _ if defines().any(|(define, _)| *define == name) => "a define".into(),
+                    _ if defines.contains_key(&name) => "a define".into(),
                     _ => continue,
                 };
                 let own = &spec.feature.name;
