@@ -19,6 +19,7 @@
 
 // Each folder uses only those before it in this order: base, input, variants, check, pack, emit,
 // driver, snapshot, adopt, calls, analysis.
+#[cfg(feature = "analysis")]
 #[doc(hidden)]
 pub mod adopt;
 #[cfg(feature = "analysis")]

@@ -102,6 +102,7 @@ pub(crate) fn write_all(files: &[(&Path, &[u8])]) -> Result<(), Error> {
 }
 
 /// Writes a file whole or not at all, unless there is one at `path`.
+#[cfg(feature = "analysis")]
 pub(crate) fn write_new(path: &Path, contents: &[u8]) -> Result<(), Error> {
     let written = stage(path, contents).and_then(|file| Ok(file.persist_noclobber(path)?));
     written.map(drop).map_err(|cause| Error::io("write", path, cause))

@@ -31,6 +31,7 @@ impl Progress {
     }
 
     /// The same for long parts, which start in their order, one on each thread.
+    #[cfg(feature = "analysis")]
     pub fn map_in_turn<T: Sync, U: Send>(
         &self,
         step: &str,

@@ -6,7 +6,7 @@
 use super::module::CheckModule;
 use drift_compose::base::{Digest, Fault, Memo, Span};
 use drift_compose::demand::Outcome;
-use drift_compose::link::{ComposedShader, Directives, LinkedDecl, Modules, reach};
+use drift_compose::link::{ComposedShader, Directives, LinkedDecl, reach};
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -23,7 +23,12 @@ fn declarations(text: &ComposedShader) -> impl Iterator<Item = (&Directives, &Ar
 
 impl Prober {
     /// The faults of a text, those of the declarations that others use first.
-    pub fn faults(&self, text: &ComposedShader, modules: &Modules) -> Vec<Fault> {
+    #[cfg(feature = "analysis")]
+    pub fn faults(
+        &self,
+        text: &ComposedShader,
+        modules: &drift_compose::link::Modules,
+    ) -> Vec<Fault> {
         let mut faults = text.faults.clone();
         for (directives, decl) in declarations(text) {
             faults.extend(decl.faults.iter().cloned());

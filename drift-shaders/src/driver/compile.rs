@@ -42,6 +42,7 @@ pub(super) fn compile(
 }
 
 /// The warnings of a project that has one shader, if that builds and has its Rust.
+#[cfg(feature = "analysis")]
 pub(crate) fn check_one(project: &Project, ledgers: &Ledgers) -> Result<Vec<Fault>, Error> {
     let finish = |_: &[Job<'_>], packed| generate(project, &packed);
     Ok(run(project, &[(0, Scope::All)], ledgers, &Progress::default(), finish)?.1)

@@ -51,6 +51,7 @@ impl<'a> Judge<'a> {
     }
 
     /// The faults of `key` that lie in one declaration. They are quick to find.
+    #[cfg(feature = "analysis")]
     pub fn local_faults(&self, key: Key) -> Vec<Fault> {
         let faults = |text: &Arc<ComposedShader>| self.prober.faults(text, self.project.modules());
         self.texts(key).iter().flat_map(faults).collect()

@@ -16,11 +16,14 @@ mod watch;
 mod watched_folders;
 
 pub use builder::{Build, Output};
-pub(crate) use compile::check_one;
-pub(crate) use judge::Judge;
 #[cfg(any(feature = "analysis", feature = "calls"))]
 pub(crate) use session::Session;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
 #[cfg(feature = "analysis")]
-pub(crate) use {compile::check_all, watch::may_matter, watched_folders::WatchedFolders};
+pub(crate) use {
+    compile::{check_all, check_one},
+    judge::Judge,
+    watch::may_matter,
+    watched_folders::WatchedFolders,
+};

@@ -15,11 +15,11 @@ mod sampled_report;
 
 pub(crate) use guards::Guards;
 pub(crate) use job::{Composed, Job};
-pub(crate) use list::{allows_any, enumerate, rules_that_matter};
+pub(crate) use list::{allows_any, rules_that_matter};
 pub(crate) use plan::{Plan, Scope, Subject};
-pub(crate) use region::Region;
 #[cfg(any(feature = "analysis", feature = "snapshot"))]
 pub(crate) use region::Space;
 pub(crate) use report::{Report, Severity};
-pub(crate) use sample::Sampler;
 pub(crate) use sampled_report::unreachable_code;
+#[cfg(feature = "analysis")]
+pub(crate) use {list::enumerate, region::Region, sample::Sampler};
