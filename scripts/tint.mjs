@@ -4,6 +4,8 @@ import { createInterface } from 'node:readline';
 import { create } from 'webgpu';
 
 const MOST_REPORTS = 10;
+// Dawn answers only when it next polls, so one text at a time would leave it mostly waiting.
+const AT_ONCE = 64;
 // naga accepts this. If Tint does too, the check has stopped checking.
 const NOT_UNIFORM = `@fragment fn main(@location(0) x: f32) -> @location(0) vec4f {
   if x > 0.5 { return vec4(dpdx(x)); }
@@ -25,8 +27,7 @@ if (!(await faultOf(NOT_UNIFORM))?.includes('uniform control flow')) {
   throw new Error('Tint accepted a derivative in non-uniform control flow');
 }
 let [texts, refused, differing] = [0, 0, 0];
-for await (const line of createInterface({ input: process.stdin })) {
-  const { name, wgsl, refusal, cause = '' } = JSON.parse(line);
+async function compare({ name, wgsl, refusal, cause = '' }) {
   const fault = await faultOf(wgsl);
   const agrees = refusal ? fault && new RegExp(cause).test(fault) : !fault;
   texts += 1;
@@ -35,5 +36,11 @@ for await (const line of createInterface({ input: process.stdin })) {
     console.error(`${name}\nTint: ${fault ?? 'accepted'}\ndrift: ${refusal ?? 'accepted'}`);
   }
 }
+
+const pending = [];
+for await (const line of createInterface({ input: process.stdin })) {
+  if (pending.push(compare(JSON.parse(line))) === AT_ONCE) await Promise.all(pending.splice(0));
+}
+await Promise.all(pending);
 console.log(`Tint refused ${refused} of ${texts} texts, and drift differs on ${differing}`);
 process.exit(texts > 0 && differing === 0 ? 0 : 1);
