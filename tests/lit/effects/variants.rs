@@ -5,7 +5,7 @@ use crate::pbr::variants::open;
 use crate::scene::set::*;
 use crate::stage::*;
 use crate::support::gpu;
-use drift_lit::scene::Renderer;
+use drift_lit::scene::{Renderer, Shot};
 use drift_lit::*;
 use drift_runtime::Policy;
 use drift_types::glam::{Vec3, vec3, vec4};
@@ -76,4 +76,30 @@ fn after_a_warm_up_no_draw_is_skipped_and_before_it_skin_is_drawn_whole_or_not_a
     set.stage.context.compiler().begin_frame();
     set.renderer.warm(&mut set.scene, &frame().into()).unwrap().wait();
     assert_eq!(set.draw(frame()).1.draws, 6);
+}
+
+#[test]
+fn under_every_kind_of_light_they_fit_the_default_limits() {
+    let mut set = furnished(open(wgpu::Backends::NOOP, wgpu::Limits::default()), 4);
+    let context = &set.stage.context;
+    let lights = &[PointLight::default()];
+    let volume = LightVolumeDescriptor { lights, spacing: 1.0, fade: 1.0..2.0 };
+    let volume = LightVolume::bake(context, &volume, |_| false).unwrap();
+    let mut frame =
+        Frame { light_volume: Some(&volume), cluster_depths: Some(1.0..9.0), ..frame() };
+    let still = Sphere { center: Vec3::ZERO, radius: 3.0 };
+    frame.sun.shadows = SunShadows::Virtual { settings: Default::default(), still, moving: None };
+    let mut smoke = Particles::new(context, 1, &ParticleOptions::default()).unwrap();
+    smoke.pool().unwrap().emit(Particle::default()).unwrap();
+
+    // A stand-in has all that its variants have, and one more uniform.
+    context.compiler().set_policy(Policy::AlwaysStandIn);
+    let all = [&smoke];
+    let shot = Shot::from(frame).with_particles(&all);
+    assert_eq!(set.draw(shot.clone()).1.draws, 6);
+    let mut encoder = set.stage.gpu.device.create_command_encoder(&Default::default());
+    let key = set.renderer.begin(&mut encoder, &mut set.scene, &shot).unwrap().view().pbr_key();
+    assert_eq!(key.shadows(), shaders::Shadows::Virtual);
+    assert!(key.clustered() && key.light_volume() && key.glass_shadows());
+    assert_eq!(context.compiler().step_downs(), []);
 }
