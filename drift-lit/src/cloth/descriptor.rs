@@ -1,10 +1,12 @@
 //! What a cloth is made of.
 
-use super::FARTHEST;
 use crate::check;
 use crate::error::Error;
 use crate::mesh::MeshDescriptor;
 use crate::vertex_data::VertexData;
+
+/// The most metres of a reach, a collider or a joint. It keeps their squares, and the box of the cloth, finite.
+pub(super) const FARTHEST: f32 = 1e9;
 
 /// Describes a [`Cloth`](crate::Cloth).
 #[derive(Clone, Copy, Debug)]

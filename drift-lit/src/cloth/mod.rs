@@ -28,8 +28,6 @@ use weave::Weave;
 /// The share of a substep that a step may borrow from the next, so that rounding does not make a
 /// sixtieth of a second nine substeps in one frame and eleven in another.
 const SLACK: f32 = 1e-3;
-/// The most metres of a reach, a collider or a joint. It keeps their squares, and the box of the cloth, finite.
-const FARTHEST: f32 = 1e9;
 
 /// Particles and constraints that write the vertices of a [`Mesh`], which any shader draws.
 ///

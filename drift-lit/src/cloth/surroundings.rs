@@ -1,6 +1,6 @@
 //! What acts on a cloth.
 
-use super::FARTHEST;
+use super::descriptor::FARTHEST;
 use crate::check;
 use crate::error::Error;
 use crate::records::{Collider, MAX_COLLIDERS, MAX_JOINTS};
