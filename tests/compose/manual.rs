@@ -90,7 +90,8 @@ fn the_wesl_pages_snippet_builds() {
 #[test]
 fn links_lead_to_a_file_and_a_heading() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["docs", "docs/lit"].map(|folder| std::fs::read_dir(root.join(folder)).unwrap());
+    let pages = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
     let mut broken = Vec::new();
     for page in pages
         .filter(|page| page.extension().is_some_and(|end| end == "md"))
