@@ -7,18 +7,13 @@ use crate::scene::noise::{Dice, clouds, ramp};
 use crate::scene::shapes::{Shape, globe};
 use drift_lit::scene::Transform;
 use drift_lit::{
-    Context, Encoding, Error, Eye, Hair, Layer, Material, MaterialDescriptor, MaterialOptions,
-    Substance, Subsurface,
+    Context, Encoding, Error, Eye, Hair, Layer, Material, MaterialDescriptor, Substance, Subsurface,
 };
 use drift_types::glam::{Quat, Vec2, Vec3, vec2, vec3};
 use std::f32::consts::{PI, TAU};
 
 const HEAD: Vec3 = vec3(0.0, 1.6, 0.0);
 const FLESH: Vec3 = vec3(0.62, 0.36, 0.26);
-
-fn made_of(substance: Substance<'_>, is_on: bool) -> MaterialOptions<'_> {
-    MaterialOptions::default().with_substance(if is_on { substance } else { Substance::Plain })
-}
 
 /// A mannequin's head and neck, which face +z.
 fn head() -> Shape {
@@ -55,7 +50,7 @@ pub fn hair(context: &Context) -> Result<Box<dyn Exhibit>, Error> {
         });
     }
     pair(context, (Vec3::Y * 1.6, vec3(-0.4, 0.2, 0.25)), |scene, is_on| {
-        let options = made_of(Substance::Hair(Hair::default()), is_on);
+        let options = room::made_of(Substance::Hair(Hair::default()), is_on);
         let flesh = room::paint(context, FLESH, 0.5, Default::default())?;
         let auburn = room::paint(context, vec3(0.25, 0.07, 0.02), 0.33, options)?;
         for node in [room::add(scene, &head(), &flesh)?, room::add(scene, &locks, &auburn)?] {
@@ -92,7 +87,7 @@ fn skin(
         ..Default::default()
     };
     pair(context, (HEAD + vec3(0.0, -0.015, 0.06), vec3(0.02, 0.03, 0.3)), |scene, is_on| {
-        let options = made_of(Substance::Skin(skin), is_on);
+        let options = room::made_of(Substance::Skin(skin), is_on);
         let head = room::add(scene, &head(), &Material::with_options(context, &flesh, &options)?)?;
         if !has_blind {
             // A shadow would cut off the light that wraps.
@@ -130,7 +125,7 @@ pub fn eye(context: &Context) -> Result<Box<dyn Exhibit>, Error> {
     let layers = &[Layer { roughness: 0.12, ..Layer::DEFAULT }];
     let wet = MaterialDescriptor { layers, albedo_map: Some(&map), ..Default::default() };
     pair(context, (HEAD, vec3(-0.31, 0.08, 0.32)), |scene, is_on| {
-        let options = made_of(Substance::Eye(Eye::default()), is_on);
+        let options = room::made_of(Substance::Eye(Eye::default()), is_on);
         let eye = room::add(scene, &ball, &Material::with_options(context, &wet, &options)?)?;
         scene.set_transform(eye, Transform::at(HEAD).with_scale(Vec3::splat(10.0)))?;
         Ok(motionless())

@@ -4,16 +4,8 @@ use super::pair::{motionless, pair};
 use super::{Exhibit, room};
 use crate::scene::noise::paving;
 use crate::scene::{maps, shapes::Shape};
-use drift_lit::{
-    Context, Encoding, Error, Glass, Layer, Material, MaterialDescriptor, MaterialOptions,
-    Substance,
-};
+use drift_lit::{Context, Encoding, Error, Glass, Layer, Material, MaterialDescriptor, Substance};
 use drift_types::glam::{Vec2, Vec3, vec3};
-
-fn glass_if(is_on: bool, glass: Glass) -> MaterialOptions<'static> {
-    let substance = if is_on { Substance::Glass(glass) } else { Substance::Plain };
-    MaterialOptions::default().with_substance(substance)
-}
 
 /// A clear ball and a frosted one, before a row of posts.
 pub fn balls(context: &Context) -> Result<Box<dyn Exhibit>, Error> {
@@ -32,7 +24,8 @@ pub fn balls(context: &Context) -> Result<Box<dyn Exhibit>, Error> {
         let kinds = [(-0.55, vec3(0.85, 1.0, 0.95), 0.0), (0.55, vec3(1.0, 0.85, 0.7), 0.4)];
         for (x, tint, frost) in kinds {
             let ball = Shape::default().ball(32, vec3(x, 0.5, 0.0), Vec3::splat(0.5));
-            let options = glass_if(is_on, clear.with_frost(frost)).with_one_sided(true);
+            let options = room::made_of(Substance::Glass(clear.with_frost(frost)), is_on)
+                .with_one_sided(true);
             room::add(scene, &ball, &room::paint(context, tint, 0.12 + 0.6 * frost, options)?)?;
         }
         Ok(motionless())
@@ -51,7 +44,8 @@ pub fn window(context: &Context) -> Result<Box<dyn Exhibit>, Error> {
     let map = maps::map(context, Encoding::Srgb, &[maps::image(256, stained)])?;
     let layers = &[Layer { roughness: 0.2, ..Layer::DEFAULT }];
     let window = MaterialDescriptor { layers, albedo_map: Some(&map), ..Default::default() };
-    let window = Material::with_options(context, &window, &glass_if(true, Glass::default()))?;
+    let glass = room::made_of(Substance::Glass(Glass::default()), true);
+    let window = Material::with_options(context, &window, &glass)?;
     pair(context, (vec3(0.2, 0.55, -0.2), vec3(1.9, 1.7, 3.2)), |scene, is_on| {
         let pane =
             Shape::default().card(vec3(-0.8, 0.85, 0.0), vec3(0.2, 0.0, -0.8), Vec3::Y * 0.85);

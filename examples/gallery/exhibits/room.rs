@@ -5,7 +5,7 @@ use crate::scene::{maps, shapes};
 use drift_lit::scene::{MeshOptions, Node, Scene, Shape};
 use drift_lit::{
     Camera, Context, Error, Frame, Layer, Mapping, Material, MaterialDescriptor, MaterialOptions,
-    ShadowLayer, Sky, Sphere, Sun, SunShadows,
+    ShadowLayer, Sky, Sphere, Substance, Sun, SunShadows,
 };
 use drift_types::glam::{Vec3, vec3};
 
@@ -43,6 +43,11 @@ pub fn paint(
 ) -> Result<Material, Error> {
     let layers = &[Layer { color, roughness, ..Layer::DEFAULT }];
     Material::with_options(context, &MaterialDescriptor { layers, ..Default::default() }, &options)
+}
+
+/// The options of a material that has `substance` only on the side where the effect is on.
+pub fn made_of(substance: Substance<'_>, is_on: bool) -> MaterialOptions<'_> {
+    MaterialOptions::default().with_substance(if is_on { substance } else { Substance::Plain })
 }
 
 /// From `eye` towards `target`, with shadows as far from the target as the eye is.
