@@ -60,12 +60,12 @@ impl Scene {
         Ok(())
     }
 
-    /// Sets the options of a mesh, a crowd, a sprite or a record mesh. The last two cast no shadow.
+    /// Sets the options of a mesh, a crowd, a cloth, a sprite or a record mesh. The last two cast no shadow.
     pub fn set_options(&mut self, node: Node, options: MeshOptions) -> Result<(), Error> {
         let place = self.drawable_of(node)?;
         options.check()?;
         let can_cast = !matches!(self.drawables[place].kind, Kind::Sprite | Kind::Records(_));
-        let cause = "is set, and only meshes and crowds cast shadows";
+        let cause = "is set, and sprites and record meshes cast no shadow";
         check::that(can_cast || options.shadow.is_none(), "options.shadow", cause)?;
         if self.drawables[place].options != options {
             self.note_caster(place);

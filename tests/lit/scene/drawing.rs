@@ -129,7 +129,10 @@ fn a_sprite_faces_each_camera_and_ignores_its_rotation() {
         }
     }
     let casting = MeshOptions::default().with_shadow(ShadowLayer::Moving);
-    assert_refuses(set.scene.set_options(sprite, casting), &["only meshes and crowds"]);
+    assert_refuses(
+        set.scene.set_options(sprite, casting),
+        &["sprites and record meshes cast no shadow"],
+    );
 }
 
 #[test]
