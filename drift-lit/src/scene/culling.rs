@@ -24,7 +24,7 @@ pub(super) struct Seen {
 
 impl List {
     /// In a plain picture skin is among the opaque, and glass among the blended.
-    fn of(drawable: &Drawable, is_plain: bool) -> Self {
+    pub fn of(drawable: &Drawable, is_plain: bool) -> Self {
         match drawable.object.material() {
             material if material.is_glass() && !is_plain => Self::Glass,
             material if material.has_subsurface() && !is_plain => Self::Subsurface,

@@ -42,6 +42,7 @@ pub(super) struct Passes<'a> {
     memory: &'a mut Memory,
     camera: Camera,
     lists: [Vec<usize>; 4],
+    casters: Vec<usize>,
     pub drawn: Drawn,
 }
 
@@ -68,10 +69,11 @@ impl<'a> Passes<'a> {
         let movers = [shot.frame.movers, still.as_deref().unwrap_or_default()].concat();
         let frame =
             Frame { camera, sun, point_lights: &points, movers: &movers, ..shot.frame.linear() };
-        let own = casters(scene).map(|at| &scene.drawables[at].object);
+        let casters = casters(scene);
+        let own = casters.iter().map(|&at| &scene.drawables[at].object);
         let mut objects = own.chain(shot.casters.iter().map(|&(object, _)| object));
-        let glass_shadows = objects.any(|object| object.material().is_glass());
-        drop(objects);
+        let glass_shadows = !matches!(sun.shadows, SunShadows::Off)
+            && objects.any(|object| object.material().is_glass());
         let lighting = Lighting { local_lights: &locals, glass_shadows, ..shot.lighting };
         view.update_with(encoder, &frame, &lighting)?;
 
@@ -89,7 +91,8 @@ impl<'a> Passes<'a> {
 
         let layers = shot.layers.unwrap_or(scene.layers);
         let Seen { lists, culled } = cull(scene, camera, layers, is_plain);
-        Ok(Self { scene, memory, camera, lists, drawn: Drawn { culled, ..Drawn::default() } })
+        let drawn = Drawn { culled, ..Drawn::default() };
+        Ok(Self { scene, memory, camera, lists, casters, drawn })
     }
 
     /// Queues the stand-ins of everything in the scene, whether or not it is seen.
@@ -106,7 +109,7 @@ impl<'a> Passes<'a> {
         painter.warm(view.pbr_key(), objects)
     }
 
-    /// Draws the layers, pages and tiles that are out of date.
+    /// Draws the layers, pages and tiles that are out of date. Call it once.
     pub fn draw_shadows(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -114,7 +117,7 @@ impl<'a> Passes<'a> {
         painter: &Painter,
         view: &mut View,
     ) -> Result<(), Error> {
-        let casters = Vec::from_iter(casters(self.scene));
+        let casters = std::mem::take(&mut self.casters);
         let needs_still = !self.memory.has_still_layer || view.is_still_layer_stale();
         // Returns whether it had a pipeline for each.
         let mut cast_coat = |pass: &mut wgpu::RenderPass<'_>,
@@ -218,8 +221,8 @@ impl<'a> Passes<'a> {
         frustum: &Frustum,
     ) -> Result<(), Error> {
         let Scene { context, graph, drawables, .. } = &mut *self.scene;
+        let is_packable = List::of(&drawables[at], false) != List::Blended;
         let Drawable { node, object, shape, kind, options, style, .. } = &mut drawables[at];
-        let is_packable = !object.is_blended() || object.material().is_glass();
         let (rows, count) = match kind {
             Kind::Crowd(crowd) if options.instance_culling && is_packable => {
                 let members = crowd.members.iter().flatten();
@@ -280,11 +283,11 @@ impl Memory {
 }
 
 /// The places of the drawables that cast shadows.
-fn casters(scene: &Scene) -> impl Iterator<Item = usize> {
-    (0..scene.drawables.len()).filter(|&at| {
+fn casters(scene: &Scene) -> Vec<usize> {
+    Vec::from_iter((0..scene.drawables.len()).filter(|&at| {
         let Drawable { is_shown, options, .. } = &scene.drawables[at];
         *is_shown && options.shadow.is_some() && options.layers & scene.layers != 0
-    })
+    }))
 }
 
 fn gather_lights(scene: &Scene, shot: &Shot<'_>, camera: Camera) -> Gathered {
