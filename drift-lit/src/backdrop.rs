@@ -65,7 +65,7 @@ impl BackdropChain {
     ) -> Result<Backdrop, Error> {
         let pick = self.halve.wait(BloomKey::new())?;
         for (level, group) in &self.levels {
-            let mut pass = color_pass(encoder, "backdrop", level);
+            let mut pass = color_pass(encoder, "backdrop", level, wgpu::Color::TRANSPARENT);
             pick.bind(&mut pass);
             pass.set_bind_group(LitResolveGroup::INDEX, group, &[]);
             // Bloom's second level, since its first dims what is bright.

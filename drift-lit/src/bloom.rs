@@ -125,7 +125,7 @@ impl BloomChain {
     pub fn draw(&self, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
         for Pass { pipelines, level, group, target } in &self.passes {
             let pick = pipelines.wait(BloomKey::new())?;
-            let mut pass = color_pass(encoder, "bloom", target);
+            let mut pass = color_pass(encoder, "bloom", target, wgpu::Color::TRANSPARENT);
             pick.bind(&mut pass);
             pass.set_bind_group(LitResolveGroup::INDEX, group, &[]);
             pass.draw(3 * level..3 * level + 3, 0..1);

@@ -2,6 +2,7 @@
 
 use crate::context::Context;
 use crate::error::Error;
+use crate::gpu::{color_pass, layer_view};
 use crate::records::ShadowLayer;
 use crate::shadow::SUN_LAYERS;
 use crate::target::HDR_FORMAT;
@@ -39,7 +40,7 @@ impl TintMap {
             gpu.describe(what, HDR_FORMAT, dimension, [side, side, SUN_LAYERS as usize])?;
         descriptor.usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
         let texture = gpu.empty_texture(&descriptor)?;
-        let layers = (0..SUN_LAYERS).map(|layer| crate::gpu::layer_view(&texture, layer)).collect();
+        let layers = (0..SUN_LAYERS).map(|layer| layer_view(&texture, layer)).collect();
         let map = Self { view: gpu.view_as(what, &texture, dimension)?, layers };
         let mut encoder = gpu.device().create_command_encoder(&Default::default());
         for layer in [ShadowLayer::Still, ShadowLayer::Moving] {
@@ -54,19 +55,6 @@ impl TintMap {
         encoder: &'e mut wgpu::CommandEncoder,
         layer: ShadowLayer,
     ) -> wgpu::RenderPass<'e> {
-        let ops = wgpu::Operations {
-            load: wgpu::LoadOp::Clear(wgpu::Color::WHITE),
-            store: wgpu::StoreOp::Store,
-        };
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("glass shadows"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &self.layers[layer as usize],
-                depth_slice: None,
-                resolve_target: None,
-                ops,
-            })],
-            ..Default::default()
-        })
+        color_pass(encoder, "glass shadows", &self.layers[layer as usize], wgpu::Color::WHITE)
     }
 }

@@ -254,13 +254,15 @@ impl Gpu {
     }
 }
 
-/// Begins a pass that fills one colour target.
+/// Begins a pass that fills one colour target, starting from `clear`.
 pub(crate) fn color_pass<'e>(
     encoder: &'e mut wgpu::CommandEncoder,
     label: &str,
     view: &wgpu::TextureView,
+    clear: wgpu::Color,
 ) -> wgpu::RenderPass<'e> {
-    let (depth_slice, resolve_target, ops) = Default::default();
+    let (depth_slice, resolve_target) = (None, None);
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store: wgpu::StoreOp::Store };
     let target = wgpu::RenderPassColorAttachment { view, depth_slice, resolve_target, ops };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some(label),

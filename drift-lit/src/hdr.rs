@@ -8,9 +8,10 @@ use crate::context::Context;
 use crate::error::Error;
 use crate::frame::Frame;
 use crate::gpu::color_pass;
+use crate::particle_pass::ParticlePass;
 use crate::records::{Grading, ToneMap};
-use crate::shaders::{BloomKey, LitResolveGroup, RESOLVE, ResolveKey};
-use crate::subsurface::SubsurfaceBlur;
+use crate::shaders::{BloomKey, LitResolveGroup, RESOLVE, ResolveKey, SubsurfaceBlurKey};
+use crate::subsurface::{SubsurfaceBlur, blur_pipelines};
 use crate::target::{HDR_FORMAT, TargetFormats};
 use crate::view::View;
 use drift_runtime::wgpu::{self, TextureFormat};
@@ -53,6 +54,9 @@ pub struct HdrTarget {
     grading: wgpu::Buffer,
     pipelines: RenderPipelines<ResolveKey>,
     group: wgpu::BindGroup,
+    /// These states exist from the start, so that a usage file can be replayed before a first draw.
+    particles: ParticlePass,
+    blur_pipelines: RenderPipelines<SubsurfaceBlurKey>,
     /// Each of these is made when it is first wanted.
     bloom: Option<BloomChain>,
     backdrop: Option<BackdropChain>,
@@ -79,6 +83,8 @@ impl HdrTarget {
         }
         Ok(Self {
             context: context.clone(),
+            particles: ParticlePass::new(context, &attachments),
+            blur_pipelines: blur_pipelines(context.compiler(), formats),
             attachments,
             output,
             grading,
@@ -142,7 +148,10 @@ impl HdrTarget {
             Some(ref blur) => blur,
             None => self.blur.insert(new()?),
         };
-        blur.draw(encoder, &self.attachments, view, draw_objects)
+        let Some(pick) = self.blur_pipelines.get(SubsurfaceBlurKey::new())?.ready() else {
+            return Ok(false);
+        };
+        blur.draw(encoder, pick, &self.attachments, view, draw_objects).map(|()| true)
     }
 
     /// Copies the picture so far, for [`Painter::draw_glass`](crate::Painter::draw_glass) in the next pass.
@@ -164,7 +173,7 @@ impl HdrTarget {
     fn check_half_floats(&self, user: &str) -> Result<(), Error> {
         let format = self.formats().color;
         let cause = format_args!("is {format:?}, and {user} needs {HDR_FORMAT:?}");
-        check::that(format == HDR_FORMAT, "formats.color", cause)
+        check::that(self.formats().has_half_floats(), "formats.color", cause)
     }
 
     /// Adds bloom, exposes and tone maps, and fills `output` with the result, which is opaque. All the
@@ -190,7 +199,7 @@ impl HdrTarget {
         let chain = self.bloom.as_ref().filter(|_| bloom.is_some());
         chain.map_or(Ok(()), |chain| chain.draw(encoder))?;
         self.context.gpu.write(&self.grading, &Grading { exposure, tone_map, ..record });
-        let mut pass = color_pass(encoder, "resolve", output);
+        let mut pass = color_pass(encoder, "resolve", output, wgpu::Color::TRANSPARENT);
         pick.bind(&mut pass);
         let group = chain.map_or(&self.group, |chain| &chain.resolve_group);
         pass.set_bind_group(LitResolveGroup::INDEX, group, &[]);
@@ -200,6 +209,10 @@ impl HdrTarget {
 
     pub(crate) fn attachments(&self) -> &Attachments {
         &self.attachments
+    }
+
+    pub(crate) fn particle_pass(&self) -> &ParticlePass {
+        &self.particles
     }
 
     fn check_output(&self, texture: &wgpu::Texture) -> Result<(), Error> {

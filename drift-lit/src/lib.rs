@@ -66,6 +66,7 @@ mod mesh;
 mod object;
 mod overlay;
 mod painter;
+mod particle_pass;
 mod particles;
 pub mod records;
 #[cfg(feature = "scene")]

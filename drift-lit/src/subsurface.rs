@@ -7,7 +7,7 @@ use crate::shaders::{LitSubsurfaceGroup, SUBSURFACE_BLUR, SubsurfaceBlurKey};
 use crate::state::in_target;
 use crate::target::TargetFormats;
 use crate::view::View;
-use drift_runtime::{Compiler, RenderPipelines, RenderState, wgpu};
+use drift_runtime::{Compiler, Pick, RenderPipelines, RenderState, wgpu};
 
 /// The targets besides the picture: the diffuse light, the albedo and the profile.
 pub(crate) const PARTS: usize = 3;
@@ -28,7 +28,6 @@ pub(crate) fn blur_pipelines(
 pub(crate) struct SubsurfaceBlur {
     parts: [ColorTarget; PARTS],
     group: wgpu::BindGroup,
-    pipelines: RenderPipelines<SubsurfaceBlurKey>,
 }
 
 impl SubsurfaceBlur {
@@ -38,20 +37,18 @@ impl SubsurfaceBlur {
         let [diffuse_lights, albedos, profiles] = parts.each_ref().map(|part| &part.resolved);
         let group = LitSubsurfaceGroup { diffuse_lights, albedos, profiles };
         let group = context.compiler().bind_group(&group)?;
-        Ok(Self { parts, group, pipelines: blur_pipelines(context.compiler(), formats) })
+        Ok(Self { parts, group })
     }
 
-    /// Returns whether the blur had its pipeline. If not, it records nothing.
+    /// `pick` is from [`blur_pipelines`].
     pub fn draw(
         &self,
         encoder: &mut wgpu::CommandEncoder,
+        pick: Pick<'_, wgpu::RenderPipeline>,
         picture: &Attachments,
         view: &View,
         draw_objects: impl FnOnce(&mut wgpu::RenderPass<'_>) -> Result<(), Error>,
-    ) -> Result<bool, Error> {
-        let Some(pick) = self.pipelines.get(SubsurfaceBlurKey::new())?.ready() else {
-            return Ok(false);
-        };
+    ) -> Result<(), Error> {
         let mut pass = picture.pass_with(encoder, None, &self.parts);
         view.bind_pbr(&mut pass);
         draw_objects(&mut pass)?;
@@ -61,6 +58,6 @@ impl SubsurfaceBlur {
         view.bind(&mut pass);
         pass.set_bind_group(LitSubsurfaceGroup::INDEX, &self.group, &[]);
         pass.draw(0..3, 0..1);
-        Ok(true)
+        Ok(())
     }
 }

@@ -35,4 +35,9 @@ impl TargetFormats {
     pub const fn far_depth(&self) -> f32 {
         if self.reversed_depth { 0.0 } else { 1.0 }
     }
+
+    /// Whether skin can be blurred in such a target, and glass be given a backdrop.
+    pub(crate) fn has_half_floats(&self) -> bool {
+        self.color == HDR_FORMAT
+    }
 }

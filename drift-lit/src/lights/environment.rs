@@ -115,7 +115,7 @@ impl Environment {
             let pipelines = gpu.compiler.render(&PREFILTER, state.with_fragment_entry(entry));
             let pick = pipelines.wait(PrefilterKey::new())?;
             let group = pipelines.bind_group(PrefilterKey::new(), &group)?;
-            let mut pass = color_pass(encoder, "environment", target);
+            let mut pass = color_pass(encoder, "environment", target, wgpu::Color::TRANSPARENT);
             pick.bind(&mut pass);
             pass.set_bind_group(PrefilterGroup0::INDEX, &group, &[]);
             pass.draw(3 * job..3 * job + 3, 0..1);

@@ -16,7 +16,7 @@ use crate::shaders::{
 use crate::state::in_target;
 use crate::subsurface::blur_pipelines;
 use crate::surface_shaders::Pipelines;
-use crate::target::{HDR_FORMAT, TargetFormats};
+use crate::target::TargetFormats;
 use crate::view::View;
 use drift_runtime::{Compiler, RenderEncoder, RenderPipelines, RenderState, Warmup, wgpu};
 use pipelines::{Blending, Substances, Surface};
@@ -49,7 +49,8 @@ pub struct Painter {
 }
 
 impl Painter {
-    /// For passes that have these formats. It compiles nothing yet.
+    /// For passes that have these formats. It compiles nothing yet, and makes the states of the library's
+    /// surfaces at once, so that a usage file can be replayed before anything is drawn.
     pub fn new(context: &Context, formats: TargetFormats) -> Self {
         let compiler = context.compiler().clone();
         let sky = in_target(RenderState::new, "sky", formats, false)
@@ -79,7 +80,7 @@ impl Painter {
         objects: impl IntoIterator<Item = &'a Object>,
     ) -> Result<Warmup, Error> {
         self.sky.warm([PbrSkyKey::new()])?;
-        let (substances, has_half_floats) = (&self.substances, self.formats.color == HDR_FORMAT);
+        let (substances, has_half_floats) = (&self.substances, self.formats.has_half_floats());
         for object in objects {
             let (material, (blending, key)) = (object.material(), self.choose(view, object));
             self.with_surface(object, |surface| {

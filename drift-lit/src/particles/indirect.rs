@@ -3,14 +3,13 @@
 use crate::check;
 use crate::context::Context;
 use crate::error::Error;
+use crate::particle_pass::SOFT_SLICES;
 use crate::shaders::{COUNT_PARTICLES, CountParticlesGroup0, CountParticlesKey};
 use drift_runtime::wgpu::{self, BufferUsages};
 use drift_runtime::{ComputeState, Kernel};
 
 /// The vertices of one slice of a particle.
 pub(super) const VERTICES: u32 = 6;
-/// The slices of a soft particle where the depth buffer cannot be read.
-pub(super) const SOFT_SLICES: u32 = 4;
 /// The offsets of these fields of `Counts`, in `count_particles.wgsl`.
 const SLICED: u64 = 16;
 const ASKED: u64 = 32;

@@ -2,7 +2,6 @@
 
 mod indirect;
 mod options;
-mod pass;
 mod pool;
 
 pub use options::ParticleOptions;
@@ -12,18 +11,15 @@ use crate::check;
 use crate::context::Context;
 use crate::error::Error;
 use crate::hdr::HdrTarget;
+use crate::particle_pass::SOFT_SLICES;
 use crate::records::Particle;
 use crate::shaders::LitParticlesGroup;
-use crate::target::TargetFormats;
 use crate::view::View;
 use drift_runtime::Warmup;
 use drift_runtime::wgpu::{self, BufferUsages};
 use drift_types::GpuType;
-use indirect::{IndirectCount, SOFT_SLICES, VERTICES};
+use indirect::{IndirectCount, VERTICES};
 use options::Look;
-use pass::ParticlePass;
-use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
 
 const STRIDE: u64 = Particle::SIZE as u64;
 
@@ -34,7 +30,6 @@ pub struct Particles {
     look: Look,
     records: wgpu::Buffer,
     source: Source,
-    passes: Mutex<HashMap<TargetFormats, ParticlePass>>,
 }
 
 /// What says how many of the records are drawn.
@@ -53,7 +48,7 @@ impl Particles {
         let usage = BufferUsages::VERTEX | BufferUsages::COPY_DST;
         let records = context.gpu.zeroed_buffer("room", usage, u64::from(room) * STRIDE)?;
         let source = Source::Pool(ParticlePool::new(room));
-        Ok(Self { context: context.clone(), look, records, source, passes: Mutex::default() })
+        Ok(Self { context: context.clone(), look, records, source })
     }
 
     /// Draws the [`Particle`]s that your compute pass writes to `records`, in their order there. All
@@ -75,7 +70,6 @@ impl Particles {
             look: Look::new(context, options)?,
             records: records.clone(),
             source: Source::Count(room_of(records)),
-            passes: Mutex::default(),
         })
     }
 
@@ -110,7 +104,7 @@ impl Particles {
     /// Queues the stand-in that [`Self::draw`] needs under the view's last frame. Returns all that
     /// the compiler has queued.
     pub fn warm(&self, target: &HdrTarget, view: &View) -> Result<Warmup, Error> {
-        let pass = self.pass_for(target);
+        let pass = target.particle_pass();
         pass.pipelines.warm_stand_ins([pass.key(view.pbr_key(), self.look.is_unlit)])?;
         Ok(self.context.compiler().ready())
     }
@@ -139,8 +133,8 @@ impl Particles {
         let shown = Vec::from_iter(all.iter().filter(|particles| particles.count() != Some(0)));
         let Some(first) = shown.first() else { return Ok(0) };
         shown.iter().try_for_each(|particles| particles.send(encoder, view))?;
-        let setup = first.pass_for(target);
-        let mut pass = setup.begin(&first.context, encoder, target)?;
+        let setup = target.particle_pass();
+        let mut pass = setup.begin(&first.context, encoder, target.attachments())?;
         view.bind_pbr(&mut pass);
         let mut skipped = 0;
         for particles in shown {
@@ -189,12 +183,6 @@ impl Particles {
             Source::Indirect(count) => count.draw(pass, is_sliced),
             _ => pass.draw(0..VERTICES * slices, 0..self.count().unwrap_or(0)),
         }
-    }
-
-    fn pass_for(&self, target: &HdrTarget) -> ParticlePass {
-        let mut passes = self.passes.lock().unwrap_or_else(PoisonError::into_inner);
-        let new = || ParticlePass::new(&self.context, target);
-        passes.entry(target.formats()).or_insert_with(new).clone()
     }
 
     fn check_on_device(&self) -> Result<(), Error> {

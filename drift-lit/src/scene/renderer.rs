@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::hdr::{HdrTarget, Resolve};
 use crate::painter::{Coat, Painter};
 use crate::particles::Particles;
-use crate::target::{HDR_FORMAT, TargetFormats};
+use crate::target::TargetFormats;
 use crate::view::View;
 use drift_runtime::Warmup;
 use drift_runtime::wgpu::{self, TextureFormat};
@@ -76,7 +76,7 @@ impl Renderer {
             &mut encoder,
             parts,
             (shot, shot.frame.camera, self.target.depth().texture()),
-            self.target.formats().color != HDR_FORMAT,
+            !self.target.formats().has_half_floats(),
         )?;
         self.context.queue().submit([encoder.finish()]);
         for particles in shot.particles {
@@ -132,7 +132,7 @@ impl Renderer {
             encoder,
             (scene, view, memory),
             (shot, shot.frame.camera, target.depth().texture()),
-            target.formats().color != HDR_FORMAT,
+            !target.formats().has_half_floats(),
         )?;
         passes.draw_shadows(encoder, shot, painter, view)?;
         let resolve = Resolve::of(&shot.frame).with_bloom(shot.bloom);

@@ -79,6 +79,24 @@ fn after_a_warm_up_no_draw_is_skipped_and_before_it_skin_is_drawn_whole_or_not_a
 }
 
 #[test]
+fn a_new_renderer_has_every_state_that_its_usage_file_names() {
+    let stage = || open(wgpu::Backends::NOOP, wgpu::Limits::default());
+    let mut set = furnished(stage(), 4);
+    let mut smoke = Particles::new(&set.stage.context, 1, &ParticleOptions::default()).unwrap();
+    smoke.pool().unwrap().emit(Particle::default()).unwrap();
+    let (particles, output) = ([&smoke], set.stage.target(set.stage.format));
+    let shot = Shot::from(frame()).with_particles(&particles).with_bloom(Bloom::default());
+    set.renderer.draw(&mut set.scene, &shot, &output).unwrap();
+    let usage = set.stage.context.compiler().usage();
+    for shader in ["glass", "glass_shadow", "overlay", "particles", "subsurface_blur"] {
+        assert!(usage.to_string().contains(&format!("\n{shader} ")), "no {shader} in {usage}");
+    }
+
+    let next_run = furnished(stage(), 4);
+    assert_eq!(next_run.stage.context.compiler().replay(&usage).skipped, []);
+}
+
+#[test]
 fn under_every_kind_of_light_they_fit_the_default_limits() {
     let mut set = furnished(open(wgpu::Backends::NOOP, wgpu::Limits::default()), 4);
     let context = &set.stage.context;
