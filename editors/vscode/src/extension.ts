@@ -1,7 +1,7 @@
 // Starts `drift lsp`, and gives its commands on variants a menu.
 
-import { ExtensionContext, QuickPickItem, StatusBarAlignment, StatusBarItem, commands, window, workspace } from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
+import { ExtensionContext, QuickPickItem, StatusBarAlignment, StatusBarItem, Uri, commands, window, workspace } from "vscode";
+import { LanguageClient, Middleware } from "vscode-languageclient/node";
 
 /** What `drift.listShaders` says of one shader. */
 interface Shader {
@@ -10,15 +10,21 @@ interface Shader {
   picked: string | null;
 }
 
+/** Where the server puts a variant's composed text. No manifest has such a file. */
+const COMPOSED = /\/drift-variants[^/]*\/[^/]+$/;
+
 let client: LanguageClient | undefined;
+let status: StatusBarItem;
+/** The last file that was edited, other than a composed text. */
+let source: Uri | undefined;
 
 export async function activate(context: ExtensionContext): Promise<void> {
-  const status = window.createStatusBarItem(StatusBarAlignment.Right);
+  status = window.createStatusBarItem(StatusBarAlignment.Right);
   status.command = "drift.pick";
   const register = (name: string, action: () => Promise<unknown>) =>
     commands.registerCommand(name, async () => {
       await action().catch((error: Error) => void window.showErrorMessage(`drift: ${error.message}`));
-      await showStatus(status);
+      await showStatus();
     });
   context.subscriptions.push(
     status,
@@ -26,11 +32,10 @@ export async function activate(context: ExtensionContext): Promise<void> {
     register("drift.clear", () => execute("drift.clearVariant")),
     register("drift.show", () => execute("drift.showVariant")),
     register("drift.restart", start),
-    window.onDidChangeActiveTextEditor(() => showStatus(status)),
+    window.onDidChangeActiveTextEditor(() => showStatus()),
     workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("drift.path") && start()),
   );
   await start();
-  await showStatus(status);
 }
 
 export async function deactivate(): Promise<void> {
@@ -42,22 +47,28 @@ async function start(): Promise<void> {
   const command = workspace.getConfiguration("drift").get("path", "drift");
   const modules = ["file", "untitled"].flatMap((scheme) => ["wgsl", "wesl"].map((language) => ({ scheme, language })));
   const documentSelector = [...modules, { scheme: "file", pattern: "**/drift.toml" }];
-  client = new LanguageClient("drift", "drift", { command, args: ["lsp"] }, { documentSelector });
+  const middleware: Middleware = {
+    // Code actions pick variants too, and go straight to the server.
+    executeCommand: (name, args, next) => Promise.resolve(next(name, args)).finally(showStatus),
+  };
+  client = new LanguageClient("drift", "drift", { command, args: ["lsp"] }, { documentSelector, middleware });
   await client.start().catch(() => {
     void window.showErrorMessage(`Cannot run \`${command} lsp\`. Install drift, or give its path in the setting drift.path.`);
   });
+  await showStatus();
 }
 
 /** Runs one of the server's commands on the project of the file that is being edited. */
 async function execute<T>(command: string, argument: object = {}): Promise<T> {
-  const document = window.activeTextEditor?.document;
+  const active = window.activeTextEditor?.document.uri;
+  if (active && !COMPOSED.test(active.path)) source = active;
   if (!client?.isRunning()) throw new Error("the server is not running");
-  if (!document) throw new Error("open a shader first");
-  const uri = client.code2ProtocolConverter.asUri(document.uri);
+  if (!active || !source) throw new Error("open a shader first");
+  const uri = client.code2ProtocolConverter.asUri(source);
   return client.sendRequest<T>("workspace/executeCommand", { command, arguments: [{ uri, ...argument }] });
 }
 
-async function showStatus(status: StatusBarItem): Promise<void> {
+async function showStatus(): Promise<void> {
   const shaders = await execute<Shader[]>("drift.listShaders").catch(() => []);
   const picked = shaders.find((shader) => shader.picked !== null);
   status.text = picked ? `${picked.name}: ${picked.picked}` : "drift: all variants";
