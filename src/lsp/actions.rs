@@ -106,7 +106,10 @@ impl State {
                 "Open the composed text of the variant `{}` of `{}`",
                 pick.key, pick.shader
             );
-            commands.push(command(title, SHOW_VARIANT, json!({ "uri": uri })));
+            // An editor drops the result of an action, so this one would seem to do nothing.
+            if self.client.shows_documents {
+                commands.push(command(title, SHOW_VARIANT, json!({ "uri": uri })));
+            }
             commands.push(command(
                 "Go back to all variants".into(),
                 CLEAR_VARIANT,

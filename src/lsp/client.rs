@@ -23,8 +23,10 @@ pub struct Client {
 }
 
 impl Client {
-    /// Reads them from JSON, so that one which is malformed counts as absent and costs no other.
-    pub fn new(capabilities: &Value) -> Self {
+    /// Reads them from the JSON of `initialize`, so that one which is malformed counts as absent
+    /// and costs no other.
+    pub fn new(params: &Value) -> Self {
+        let capabilities = &params["capabilities"];
         let of_document =
             |path: &str| capabilities["textDocument"].pointer(path).unwrap_or(&Value::Null);
         let lists = |path: &str, value: Value| {
@@ -56,7 +58,9 @@ impl Client {
             ),
             has_prepare_rename: of_document("/rename/prepareSupport") == true,
             applies_edits: capabilities["workspace"]["applyEdit"] == true,
-            shows_documents: capabilities["window"]["showDocument"]["support"] == true,
+            // Helix opens them, but does not say that it can.
+            shows_documents: capabilities["window"]["showDocument"]["support"] == true
+                || params["clientInfo"]["name"] == "helix",
             watches_files: capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"]
                 == true,
         }

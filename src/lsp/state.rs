@@ -28,7 +28,7 @@ pub fn log(message: String) {
 impl State {
     /// `params` are those of `initialize`.
     pub fn new(params: &Value, workspace: Workspace) -> Self {
-        let (client, documents) = (Client::new(&params["capabilities"]), Documents::default());
+        let (client, documents) = (Client::new(params), Documents::default());
         let mut state =
             Self { client, documents, workspace, latest: None, scratch: Arc::default() };
         let folders = params["workspaceFolders"]
