@@ -6,9 +6,10 @@ use crate::schedule::Label;
 use crate::state::State;
 use crate::table::{ShaderRef, constant_name};
 use crate::vertex::{self, VertexBuffer};
+use drift_types::order;
 use drift_types::reflect::{EntryPoint, Stage};
 use drift_types::table::{Entry, Key, Needs, Program};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 /// A variant or a stand-in, in a state.
@@ -110,11 +111,11 @@ impl<'a> Ask<'a> {
         }
         let shader = self.shader;
         let is_feature = |name: &str| shader.features.feature(name).is_some_and(|f| f.is_override);
-        let known = BTreeSet::from_iter(shader.plain_overrides().map(|o| o.name.as_str()));
+        let known = order::distinct(shader.plain_overrides().map(|o| o.name.as_str()));
         for (name, &bits) in &self.state.overrides {
             let cause = if is_feature(name) {
                 format!("`{name}` is a feature: set it in the key")
-            } else if !known.contains(name.as_str()) {
+            } else if !known.contains(&name.as_str()) {
                 format!("there is no override `{name}`; the overrides are: {}", list(&known))
             } else if !f64::from_bits(bits).is_finite() {
                 format!("the override `{name}` is {}", f64::from_bits(bits))

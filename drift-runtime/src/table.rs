@@ -3,9 +3,9 @@
 use crate::composing::Composing;
 use crate::error::Error;
 use drift_types::layout::Type;
+use drift_types::order;
 use drift_types::reflect::{EntryPoint, Override};
 use drift_types::table::{self as stored, TableError};
-use std::collections::BTreeSet;
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -239,7 +239,7 @@ impl ShaderRef {
     /// The overrides that a state can set: those of any text, less the features.
     pub fn plain_overrides(&self) -> impl Iterator<Item = &Override> {
         let declared = self.interfaces.iter().flat_map(|interface| &interface.overrides);
-        let declared = BTreeSet::from_iter(declared).into_iter();
+        let declared = order::distinct(declared).into_iter();
         let is_feature = |name: &str| self.features.feature(name).is_some_and(|f| f.is_override);
         declared
             .map(|&at| &self.table().overrides[at as usize])

@@ -3,6 +3,7 @@
 use crate::deferred::Work;
 use crate::schedule::{Job, Priority};
 use crate::shared::Shared;
+use drift_types::order;
 use std::collections::HashSet;
 use std::pin::Pin;
 use std::sync::Arc;
@@ -49,7 +50,7 @@ impl Progress {
 
 impl Warmup {
     pub(crate) fn of(shared: &Arc<Shared>, mut jobs: Vec<Arc<Job<Work>>>) -> Self {
-        jobs.sort_by_key(Arc::as_ptr);
+        order::sort_by_key(&mut jobs, Arc::as_ptr);
         jobs.dedup_by_key(|job| Arc::as_ptr(job));
         Self { shared: shared.clone(), jobs }
     }
@@ -60,7 +61,7 @@ impl Warmup {
     ) -> Self {
         // Sorted, or an idle worker would start on a variant before the next stand-in is queued.
         let mut jobs = Vec::from_iter(jobs);
-        jobs.sort_by_key(|&(_, priority)| priority as u8);
+        order::sort_by_key(&mut jobs, |&(_, priority)| priority as u8);
         let mut seen = HashSet::new();
         jobs.retain(|(job, _)| seen.insert(Arc::as_ptr(job)));
         for batch in jobs.chunk_by(|a, b| a.1 == b.1) {

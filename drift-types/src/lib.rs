@@ -19,6 +19,8 @@ pub mod __private;
 mod gpu;
 mod indirect;
 pub mod layout;
+#[doc(hidden)]
+pub mod order;
 pub mod reflect;
 #[doc(hidden)]
 pub mod table;

@@ -1,5 +1,6 @@
 //! Short strings, and suggestions for those that are misspelt.
 
+use super::order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The text of a token, or a path. It is cheap to clone, and is freed with its last owner, so a
@@ -46,11 +47,9 @@ pub(crate) struct NameIndex {
 
 impl<'a> FromIterator<&'a Name> for NameIndex {
     fn from_iter<I: IntoIterator<Item = &'a Name>>(names: I) -> Self {
-        let mut by_start = Vec::from_iter(names.into_iter().cloned());
-        by_start.sort();
-        by_start.dedup();
+        let by_start = order::distinct(names.into_iter().cloned());
         let mut by_end = by_start.clone();
-        by_end.sort_by(|a, b| backwards(a, b));
+        order::sort_by(&mut by_end, |a, b| backwards(a, b));
         Self { by_start, by_end }
     }
 }

@@ -5,6 +5,7 @@
 //! each value that is held is changed by itself, and let go if the fault stays.
 
 use super::term::Term;
+use crate::base::order;
 use drift_types::table::{Feature, Key, Solver, last_key, scattered_key};
 use rustc_hash::FxHashMap;
 
@@ -108,7 +109,7 @@ impl Shrinker<'_> {
         let (features, mut term) = (self.solver.features(), Term::default());
         let mut order = Vec::from_iter(features.iter().enumerate());
         // Defaults go first, so that "A is on" wins over "B, C and D are off".
-        order.sort_by_key(|(_, feature)| feature.get(self.key) != 0);
+        order::sort_by_key(&mut order, |(_, feature)| feature.get(self.key) != 0);
         for (at, feature) in order {
             if feature.mask() & held == 0 {
                 continue;
@@ -132,7 +133,7 @@ impl Shrinker<'_> {
                 false => held &= !feature.mask(),
             }
         }
-        term.0.sort();
+        order::sort(&mut term.0);
         term
     }
 }

@@ -4,6 +4,7 @@ use super::modules::Modules;
 use crate::base::{FileId, Name};
 use crate::front::{Branches, Module, Switches};
 use crate::syntax::{TokenKind, group};
+use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
 impl Module {
@@ -80,7 +81,7 @@ impl Modules {
     /// The files that must be beside those of a `closure` for its texts to be the same as they are
     /// among all of these: output names and the order of replacements depend on them.
     pub fn bearing_on(&self, closure: &BTreeSet<FileId>) -> BTreeSet<FileId> {
-        let names = BTreeSet::from_iter(closure.iter().map(|&file| &self.get(file).name));
+        let names = FxHashSet::from_iter(closure.iter().map(|&file| &self.get(file).name));
         let bearing = self.iter().filter(|module| {
             module.has_replacements || !module.overrides.is_empty() || names.contains(&module.name)
         });

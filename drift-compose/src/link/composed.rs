@@ -1,7 +1,7 @@
 //! The declarations of one text, and the mistakes that only a whole text can have.
 
-use super::linked::{Edge, LinkedDecl, reach};
-use crate::base::{ComposedId, Digest, Fault, FaultKind, SelectionId, digest};
+use super::linked::{Edge, LinkedDecl, Order, reach};
+use crate::base::{ComposedId, Digest, Fault, FaultKind, SelectionId, digest, order};
 use crate::front::{Declaration, DeclarationKind};
 use crate::syntax::words::is_predeclared;
 use drift_types::table::join_declarations;
@@ -20,7 +20,7 @@ pub struct Directives {
 impl Directives {
     pub(super) fn new(mut lines: Vec<Arc<Declaration>>) -> Self {
         lines.retain(|line| line.text.trim_end() != "enable subgroups;");
-        lines.sort_by(|a, b| Self::order(&a.text).cmp(&Self::order(&b.text)));
+        order::sort_by(&mut lines, |a, b| Self::order(&a.text).cmp(&Self::order(&b.text)));
         lines.dedup_by_key(|line| line.digest);
         Self { digest: digest(&Vec::from_iter(lines.iter().map(|line| line.digest))), lines }
     }
@@ -89,8 +89,13 @@ impl ComposedShader {
 
 fn in_text_order<'a>(roots: impl IntoIterator<Item = &'a Arc<LinkedDecl>>) -> Vec<Arc<LinkedDecl>> {
     let mut decls: Vec<_> = reach(roots, false).into_iter().cloned().collect();
-    decls.sort_by_key(|decl| decl.order);
+    decls.sort_by_key(place_in_text);
     decls
+}
+
+/// A closure would have a type, and so a copy of the sort, for each caller.
+fn place_in_text(decl: &Arc<LinkedDecl>) -> Order {
+    decl.order
 }
 
 /// Entry points and overrides keep their names, so two may clash, or one may hide a name that WGSL

@@ -1,6 +1,6 @@
 //! The modules of a session, found by name or by their path in a package.
 
-use crate::base::{Fault, FaultKind, FileId, Memo, Name, NameIndex, NameMap, Span, closest};
+use crate::base::{Fault, FaultKind, FileId, Memo, Name, NameIndex, NameMap, Span, closest, order};
 use crate::front::{CONSTANTS, Module, PackageId, join_path};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
@@ -60,7 +60,7 @@ impl Modules {
         let has_replacements = modules.iter().any(|module| module.has_replacements);
 
         let mut ranked = modules;
-        ranked.sort_by(|a, b| {
+        order::sort_by(&mut ranked, |a, b| {
             (&a.name, &a.place.manifest_path).cmp(&(&b.name, &b.place.manifest_path))
         });
         let all =
@@ -309,7 +309,7 @@ fn names_of(module: &Module) -> Vec<Name> {
     let mut names = if is_named { vec![module.name.clone()] } else { place.names().collect() };
     let paths = place.include_paths.iter().chain([&place.manifest_path]);
     names.extend(paths.map(|path| Name::from(format!("\"{path}\""))));
-    names.sort();
+    order::sort(&mut names);
     names.dedup();
     names
 }

@@ -1,5 +1,6 @@
 //! What a shader asks of a device. naga does not say, so it is asked what it cannot do without.
 
+use crate::base::order;
 use naga::valid::Capabilities;
 
 /// The least capabilities with which `works` holds. Later flags go first, so that of two that
@@ -63,5 +64,5 @@ pub(super) fn wgpu_names(capabilities: Capabilities) -> Vec<String> {
         };
         [first].into_iter().chain(second)
     });
-    std::collections::BTreeSet::from_iter(names).into_iter().map(str::to_owned).collect()
+    order::distinct(names).into_iter().map(str::to_owned).collect()
 }

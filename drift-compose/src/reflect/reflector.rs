@@ -2,7 +2,7 @@
 
 use super::needs::wgpu_names;
 use super::reflection::{MemberLayout, Reflection, StructLayout, TypeLayout};
-use crate::base::limits;
+use crate::base::{limits, order};
 use drift_types::reflect::{
     Access, BufferKind, Dimension, EntryPoint, Location, Resource, SampleType, SamplerKind, Scalar,
     Stage, WorkgroupAxis, new,
@@ -243,7 +243,7 @@ impl Reflector<'_> {
             }
         }
         for locations in [&mut found.inputs, &mut found.outputs] {
-            locations.sort_by_key(|location| location.location);
+            order::sort_by_key(locations, |location| location.location);
             // The two sources of dual-source blending are one colour target.
             locations.dedup_by_key(|location| location.location);
         }

@@ -3,7 +3,7 @@
 use super::needs::least_capabilities;
 use super::reflection::Reflection;
 use super::reflector::Reflector;
-use crate::base::{Fault, FaultKind, Span};
+use crate::base::{Fault, FaultKind, Span, order};
 use crate::front::DeclarationKind;
 use crate::link::{ComposedShader, LinkedDecl, reach};
 use drift_types::reflect::{Binding, EntryPoint, Override};
@@ -86,7 +86,7 @@ fn interface(
         };
         let used = reach([decl], false).into_iter().filter_map(|d| bound.get(d.name.as_str()));
         let mut used = Vec::from_iter(used.cloned());
-        used.sort();
+        order::sort(&mut used);
         Some((entry_point, used))
     };
     let overrides = module.overrides.iter().filter(|(_, constant)| constant.name.is_some());

@@ -7,6 +7,7 @@
 use super::needs::Capabilities;
 use crate::error::Error;
 use crate::table::{Contents, ShaderRef, TableId};
+use drift_types::order;
 use drift_types::reflect::EntryPoint;
 use drift_types::table::{Feature, Key, Needs, Program};
 use std::collections::{HashMap, HashSet};
@@ -194,7 +195,9 @@ impl Fit {
         let groups = shaders.iter().flat_map(|shader| &shader.table().groups);
         let mut sets = Vec::from_iter(of_shaders);
         // The shader with the most features says the most about their order.
-        sets.sort_by_key(|(_, set)| std::cmp::Reverse(set.mask(|f| f.optional).count_ones()));
+        order::sort_by_key(&mut sets, |(_, set)| {
+            std::cmp::Reverse(set.mask(|f| f.optional).count_ones())
+        });
         sets.extend(groups.map(|group| (None, &group.features)));
 
         let mut seen = HashSet::new();

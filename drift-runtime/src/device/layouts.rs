@@ -6,9 +6,10 @@ use super::handle::Device;
 use crate::error::Error;
 use crate::plan::{Blueprint, Layout};
 use crate::table::{ShaderRef, TableId};
+use drift_types::order;
 use drift_types::reflect::{EntryPoint, Stage};
 use drift_types::table::{GroupLayout, Key, Needs};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 /// The stand-in reads a `vec4<u32>`. Its layout asks for one byte more, which no WGSL type does, so
@@ -133,10 +134,9 @@ impl Layouts {
     }
 
     /// Lets go of the pipeline layouts that are not `in_use`, and of what can be worked out again.
-    #[allow(clippy::mutable_key_type, reason = "wgpu orders its objects by identity")]
     pub fn trim<'a>(&mut self, in_use: impl Iterator<Item = &'a wgpu::PipelineLayout>) {
-        let in_use = BTreeSet::from_iter(in_use);
-        self.pipelines.retain(|_, layout| in_use.contains(&layout.raw));
+        let in_use = order::distinct(in_use);
+        self.pipelines.retain(|_, layout| in_use.binary_search(&&layout.raw).is_ok());
         self.classes.clear();
     }
 

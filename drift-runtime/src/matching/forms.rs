@@ -5,9 +5,10 @@ use super::text;
 use crate::sharing::Share;
 use crate::table::Contents;
 use drift_types::layout::Type;
+use drift_types::order;
 use drift_types::reflect::Binding;
 use drift_types::table::{Feature, Key, Program};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
 /// One slot of a bind group, and whose it is.
 pub(crate) struct Expected<'a> {
@@ -46,15 +47,15 @@ impl<'a> Expected<'a> {
     }
 
     /// The bindings that a buffer must suit one of. With none, nothing is known.
-    fn forms(&self) -> BTreeSet<&'a Binding> {
+    fn forms(&self) -> Vec<&'a Binding> {
         let table = &self.contents.table;
-        let mut any = BTreeSet::from_iter(
+        let mut any = Vec::from_iter(
             table
                 .bindings
                 .iter()
                 .filter(|other| self.is_here(other) && other.name == self.slot.name),
         );
-        let Some(share) = self.share else { return any };
+        let Some(share) = self.share else { return order::distinct(any) };
         let shader = &share.shader;
         let own = shader.entries.iter().flat_map(|entry| &entry.bindings);
         any.extend(own.map(|&at| &table.bindings[at as usize]).filter(|other| self.is_here(other)));
@@ -62,10 +63,10 @@ impl<'a> Expected<'a> {
             Some(program) => Some(self.used_by(share, program)).filter(|used| !used.is_empty()),
             None => Some(self.foreseen(share)),
         }
-        .unwrap_or(any)
+        .unwrap_or_else(|| order::distinct(any))
     }
 
-    fn used_by(&self, share: &Share, program: Program) -> BTreeSet<&'a Binding> {
+    fn used_by(&self, share: &Share, program: Program) -> Vec<&'a Binding> {
         let table = &self.contents.table;
         let entries =
             program.texts().flat_map(|text| share.shader.entries_of(text)).filter(|entry| {
@@ -77,20 +78,20 @@ impl<'a> Expected<'a> {
             });
         let used =
             entries.flat_map(|entry| &entry.bindings).map(|&at| &table.bindings[at as usize]);
-        used.filter(|binding| self.is_here(binding)).collect()
+        order::distinct(used.filter(|binding| self.is_here(binding)))
     }
 
     /// The type for an on-demand key that the build did not check. It is known if all the checked
     /// keys that agree with this one on the features which are types have the same, or if one other
     /// feature decides it.
-    fn foreseen(&self, share: &Share) -> BTreeSet<&'a Binding> {
+    fn foreseen(&self, share: &Share) -> Vec<&'a Binding> {
         let features = &share.shader.features;
         let checked = share.shader.checked()[0].iter().flat_map(|(key, program)| {
             self.used_by(share, program).into_iter().map(move |binding| (key, binding))
         });
         let checked = Vec::from_iter(checked);
         let decide = |mask: Key| {
-            let mut seen = BTreeMap::new();
+            let mut seen = HashMap::new();
             let is_decided = checked.iter().all(|&(key, binding)| {
                 seen.entry(key & mask).or_insert(binding).layout_hash == binding.layout_hash
             });

@@ -24,7 +24,7 @@ use crate::vertex::VertexBuffer;
 use demanded::Demanded;
 use drift_types::reflect::EntryPoint;
 use drift_types::table::{GroupLayout, Key, Needs};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 pub(crate) struct Registry {
@@ -38,7 +38,7 @@ pub(crate) struct Registry {
     demanded: Demanded,
     jobs: HashMap<Arc<Plan>, Arc<Job<Work>>>,
     /// The shader, state and key of each draw whose family has been freed.
-    freed_draws: BTreeSet<[String; 3]>,
+    freed_draws: HashSet<[String; 3]>,
 }
 
 /// What a request is checked for.
@@ -80,7 +80,7 @@ impl Registry {
             modules: HashMap::new(),
             jobs: HashMap::new(),
             demanded: Demanded::default(),
-            freed_draws: BTreeSet::new(),
+            freed_draws: HashSet::new(),
         }
     }
 

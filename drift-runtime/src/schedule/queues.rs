@@ -3,6 +3,7 @@
 use super::job::{Check, Job, PRIORITIES, Task};
 use crate::error::Error;
 use crate::lock::lock;
+use drift_types::order;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
@@ -56,7 +57,7 @@ impl<T: Task> Queues<T> {
         let begun = self.started.iter().map(|started| &started.job).chain(&self.running);
         let jobs = self.waiting.iter().flatten().chain(begun).chain(checking);
         let mut jobs: Vec<_> = jobs.filter(|job| !job.is_finished()).cloned().collect();
-        jobs.sort_by_key(Arc::as_ptr);
+        order::sort_by_key(&mut jobs, Arc::as_ptr);
         jobs.dedup_by_key(|job| Arc::as_ptr(job));
         jobs
     }

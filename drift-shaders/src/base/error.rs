@@ -1,6 +1,7 @@
 //! The error of a build.
 
 use super::diagnostic::Diagnostic;
+use super::order;
 use super::sources::Sources;
 use drift_compose::base::Fault;
 use std::fmt;
@@ -15,7 +16,7 @@ pub struct Error {
 impl Error {
     pub(crate) fn new(faults: impl IntoIterator<Item = Fault>, sources: &Sources) -> Self {
         let mut faults: Vec<_> = faults.into_iter().collect();
-        faults.sort();
+        order::sort(&mut faults);
         faults.dedup();
         Self { diagnostics: faults.into_iter().map(|f| Diagnostic::error(f, sources)).collect() }
     }

@@ -5,12 +5,14 @@ mod error;
 mod excerpt;
 pub(crate) mod files;
 pub(crate) mod limits;
+pub(crate) mod parallel;
 mod progress;
 mod render;
 mod sources;
 pub(crate) mod unwind;
 
 pub use diagnostic::Diagnostic;
+pub(crate) use drift_types::order;
 pub use error::Error;
 #[cfg(feature = "analysis")]
 pub(crate) use excerpt::Excerpt;

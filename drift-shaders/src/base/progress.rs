@@ -1,6 +1,6 @@
 //! Runs the long steps of a build on all threads, and tells a listener how far they are.
 
-use rayon::prelude::*;
+use super::parallel;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -20,14 +20,13 @@ impl Progress {
     ) -> Vec<U> {
         let done = AtomicUsize::new(0);
         // A listener may unwind to cancel the build, and the other parts must then not be done.
-        let results = parts.par_iter().panic_fuse().map(|part| {
+        parallel::map(parts, |part| {
             let result = work(part);
             if let Some(listener) = &self.0 {
                 listener(step, done.fetch_add(1, Ordering::Relaxed) + 1, parts.len());
             }
             result
-        });
-        results.collect()
+        })
     }
 
     /// The same for long parts, which start in their order, one on each thread.

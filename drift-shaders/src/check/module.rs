@@ -2,6 +2,7 @@
 //!
 //! One such module may hold several versions of one declaration, so each name has a numbered suffix.
 
+use crate::base::order;
 use drift_compose::base::{Digest, Span};
 use drift_compose::front::{Declaration, DeclarationKind, Filled, Hole};
 use drift_compose::link::{ComposedShader, Directives, Edge, LinkedDecl, reach};
@@ -45,7 +46,7 @@ impl<'a> CheckModule<'a> {
     ) -> Self {
         let mut decls = reach(tops, true);
         // Overrides lead, for the reason that `Order` gives.
-        decls.sort_by_key(|decl| decl.kind() != DeclarationKind::Override);
+        order::sort_by_key(&mut decls, |decl| decl.kind() != DeclarationKind::Override);
         Self::new(
             directives,
             decls.into_iter().map(|decl| (decl.content, (decl, false))).collect(),

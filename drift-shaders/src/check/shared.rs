@@ -9,12 +9,11 @@ use super::ledger::{Ledgers, Passed};
 use super::module::CheckModule;
 use super::reflect::reflect;
 use super::webgpu;
-use crate::base::Progress;
+use crate::base::{Progress, parallel};
 use drift_compose::base::{Digest, Fault, FaultKind, LinkedId, Memo, digest};
 use drift_compose::link::{Directives, LinkedDecl, reach};
 use drift_compose::syntax::first_grammar_fault;
 use naga::valid::Capabilities;
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -118,9 +117,7 @@ impl Checker<'_> {
     /// Checks each of the topmost with all that it reaches. This finds what fails only as a whole,
     /// as a vertex stage does that calls `dpdx`.
     fn check_each_whole(&self, decls: &Decls<'_>, verdict: &mut Verdict) {
-        let outcomes: Vec<_> =
-            tops(decls).into_par_iter().map(|top| (top, self.batch(&[top]))).collect();
-        for (top, outcome) in outcomes {
+        for (top, outcome) in parallel::map(&tops(decls), |&top| (top, self.batch(&[top]))) {
             match outcome {
                 Ok(passed) => verdict.passed.extend(passed),
                 Err(fault) => drop(verdict.faults.insert(top.id, fault)),

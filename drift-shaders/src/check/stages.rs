@@ -1,6 +1,7 @@
 //! Checks that a variant has the stages that it should, and that they fit each other.
 
 use super::shader::{PackedShader, ShaderChecks};
+use crate::base::order;
 use drift_compose::base::{Fault, Span};
 use drift_compose::front::Guarded;
 use drift_types::reflect::{Location, Stage, Stages};
@@ -93,8 +94,7 @@ impl ShaderChecks<'_> {
         });
         let bindings = vertex.bindings.iter().chain(&fragment.bindings);
         let bindings: Vec<_> = bindings.map(|&at| &self.table.bindings[at as usize]).collect();
-        let groups =
-            std::collections::BTreeSet::from_iter(bindings.iter().map(|binding| binding.group));
+        let groups = order::distinct(bindings.iter().map(|binding| binding.group));
         let conflicts = groups.into_iter().filter_map(|group| {
             let slots = bindings.iter().filter(|binding| binding.group == group);
             let conflict =

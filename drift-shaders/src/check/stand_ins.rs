@@ -6,13 +6,14 @@
 
 use super::module::CheckModule;
 use super::shader::{PackedShader, ShaderChecks};
+use crate::base::order;
 use drift_compose::base::{Fault, Span};
 use drift_compose::link::{Directives, LinkedDecl};
 use indexmap::IndexMap;
 use naga::proc::{ConstantEvaluator, ConstantEvaluatorError, ExpressionKindTracker, Layouter};
 use naga::valid::Capabilities;
 use naga::{BinaryOperator, Expression, Handle, Literal};
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::FxHashMap;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -60,15 +61,14 @@ fn difference(directives: &Directives, function: &Arc<LinkedDecl>) -> Option<Fau
     let variant = values(CheckModule::alone(directives, function)?, function)?;
     let mut stand_in =
         CheckModule::alone_with(directives, function, &|literal| Some(format!("{LIVE}{literal}")))?;
-    for literal in
-        BTreeSet::from_iter(function.declaration.dynamic_values().map(|token| token.str()))
-    {
+    for literal in order::distinct(function.declaration.dynamic_values().map(|token| token.str())) {
         _ = writeln!(stand_in.text, "var<private> {LIVE}{literal} = {literal};");
     }
     let stand_in = values(stand_in, function)?;
-    let (span, _) = variant
+    let differing = variant
         .iter()
-        .find(|(span, ours)| stand_in.get(span).is_some_and(|theirs| !agree(ours, theirs)))?;
+        .filter(|(span, ours)| stand_in.get(span).is_some_and(|theirs| !agree(ours, theirs)));
+    let span = differing.map(|(span, _)| span).min()?;
     let fault = Fault::at(*span, "this has another value in the stand-in than in the variant")
         .note("beside a dynamic feature, a number with no suffix has 64 bits in the variant and 32 in the stand-in");
     Some(fault.help("give the numbers beside the feature a type, as in `1u << #{N}`"))
@@ -92,7 +92,7 @@ fn agree(ours: &Scalars, theirs: &Scalars) -> bool {
 }
 
 /// The value of each expression of `function` that has one before the shader runs, by its place.
-fn values(mut source: CheckModule<'_>, function: &LinkedDecl) -> Option<BTreeMap<Span, Scalars>> {
+fn values(mut source: CheckModule<'_>, function: &LinkedDecl) -> Option<FxHashMap<Span, Scalars>> {
     // naga makes statements of short circuits, and drops the operand that decides one.
     source.text = source.text.replace(" && ", " &  ").replace(" || ", " |  ");
     let mut module = source.parse(Capabilities::all()).ok()?.module;
@@ -108,7 +108,7 @@ fn values(mut source: CheckModule<'_>, function: &LinkedDecl) -> Option<BTreeMap
     let mut folder =
         Folder { module: &mut module, tracker, layouter: Layouter::default(), known: Vec::new() };
     let fold_all = || {
-        let mut values = BTreeMap::new();
+        let mut values = FxHashMap::default();
         for (handle, expression) in expressions.iter() {
             let value = folder.fold(expression, &expressions);
             let scalars = match value {

@@ -4,13 +4,14 @@ use super::browsers::check_for_browsers;
 use super::shader::{PackedShader, ShaderChecks};
 use super::translate::translate;
 use super::uniformity::check_uniformity;
+use crate::base::order;
 use crate::input::manifest::Target;
 use crate::variants::Composed;
 use drift_compose::base::Fault;
 use drift_types::table::{Key, Limit, Needs, Shader};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// What `wgpu::Features` and `wgpu::DownlevelFlags` a browser's WebGPU can have.
 const WEBGPU_FLAGS: &[&str] = &[
@@ -115,12 +116,13 @@ impl Target {
         let rules = needs.conflicts().map(str::to_owned).chain(on_gl).map(Lack::Rule);
         let limits = needs.iter().filter(|&(limit, need)| need > self.allows(limit));
         let limits = limits.map(|(limit, need)| (Lack::Limit(limit), need));
-        let all: Lacks = flags.chain(rules).map(|lack| (lack, 1)).chain(limits).collect();
+        let mut all = Lacks::new();
+        all.extend(flags.chain(rules).map(|lack| (lack, 1)).chain(limits));
         let is_news = |lack: &Lack| !all.keys().any(|other| lack.follows_from(other));
-        all.iter()
-            .filter(|(lack, _)| is_news(lack))
-            .map(|(lack, need)| (lack.clone(), *need))
-            .collect()
+        let mut news = Lacks::new();
+        let lacks = all.iter().filter(|(lack, _)| is_news(lack));
+        news.extend(lacks.map(|(lack, need)| (lack.clone(), *need)));
+        news
     }
 
     fn words(self, lack: &Lack, need: u64) -> String {
@@ -222,7 +224,7 @@ impl ShaderChecks<'_> {
         let PackedShader { shader, spec, .. } = packed;
         let mut needs = Needs::default();
         let keys =
-            BTreeSet::from_iter(shader.variants.keys.iter().map(|key| key & shader.layout_mask()));
+            order::distinct(shader.variants.keys.iter().map(|key| key & shader.layout_mask()));
         for (key, only) in keys
             .iter()
             .flat_map(|&key| self.pipelines(shader).into_iter().map(move |only| (key, only)))
@@ -248,9 +250,9 @@ impl ShaderChecks<'_> {
     }
 
     /// The entry points that have a layout each, or `None` for all together.
-    fn pipelines<'t>(&'t self, shader: &Shader) -> BTreeSet<Option<&'t str>> {
+    fn pipelines<'t>(&'t self, shader: &Shader) -> Vec<Option<&'t str>> {
         let names = shader.entries.iter().map(|entry| self.table.entry_point(entry).name.as_str());
-        names.map(|name| shader.layout_per_entry.then_some(name)).collect()
+        order::distinct(names.map(|name| shader.layout_per_entry.then_some(name)))
     }
 
     /// `fitting` has the targets that each program fits.

@@ -3,14 +3,13 @@
 use super::ledger::Ledgers;
 use super::module::CheckModule;
 use super::shared::{self, Verdict};
-use crate::base::Progress;
+use crate::base::{Progress, parallel};
 use drift_compose::base::{ComposedId, Digest, Fault};
 use drift_compose::link::{ComposedShader, Directives, LinkedDecl, Modules, Selection, reach};
 use drift_compose::reflect::Reflection;
 use drift_compose::syntax::words::is_read_by_grammar;
 use indexmap::IndexMap;
 use naga::valid::Capabilities;
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -36,12 +35,11 @@ impl Verdicts {
         {
             wanted.entry(directives.digest).or_insert((directives, Vec::new())).1.extend(roots);
         }
-        let verdicts =
-            Vec::from_iter(wanted).into_par_iter().map(|(digest, (directives, roots))| {
-                let verdict = shared::check(directives, roots, ledgers, progress);
-                (digest, verdict)
-            });
-        let mut verdicts = Self { shared: verdicts.collect(), verbatim: FxHashMap::default() };
+        let shared = parallel::map(&Vec::from_iter(wanted), |(digest, (directives, roots))| {
+            (*digest, shared::check(directives, roots.clone(), ledgers, progress))
+        });
+        let mut verdicts =
+            Self { shared: shared.into_iter().collect(), verbatim: FxHashMap::default() };
         verdicts.verbatim = verdicts.check_verbatim(texts, progress);
         verdicts
     }

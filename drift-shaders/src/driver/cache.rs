@@ -4,7 +4,7 @@
 //! atomically and carries a checksum, so a second build or a kill can cost time and nothing else.
 
 use super::compile::Compiled;
-use crate::base::files;
+use crate::base::{files, order};
 use crate::check::{Ledgers, StoredLedgers};
 use drift_compose::base::{Digest, digest};
 use std::path::{Path, PathBuf};
@@ -84,7 +84,7 @@ fn prune(dir: &Path, most_bytes: u64) {
             let _ = std::fs::remove_file(path);
         }
     }
-    caches.sort();
+    order::sort(&mut caches);
     let mut total = 0;
     for (_, len, path) in caches {
         total += len;

@@ -3,7 +3,7 @@
 use super::generate::generate;
 use super::judge::Judge;
 use super::stages::check_and_pack;
-use crate::base::{Diagnostic, Error, Progress};
+use crate::base::{Diagnostic, Error, Progress, order};
 use crate::check::{Ledgers, Prober};
 use crate::input::Project;
 use crate::pack::{ItemSource, Packed};
@@ -14,7 +14,6 @@ use drift_compose::reflect::StructLayout;
 use drift_types::table::Key;
 use serde::{Deserialize, Serialize};
 use std::cell::Cell;
-use std::collections::BTreeSet;
 
 /// All that a good build leaves.
 #[derive(Clone, Serialize, Deserialize)]
@@ -84,11 +83,11 @@ pub(crate) fn run<T>(
     let own =
         manifest.groups.iter().filter(|(_, group)| is_whole && manifest.owns(group.module.span));
     let listed = shaders.iter().flat_map(|&(index, _)| &manifest.shaders[index].groups);
-    let mut groups = BTreeSet::new();
+    let mut groups = Vec::new();
     for name in own.map(|(name, _)| name).chain(listed.map(|name| &name.value)) {
         // A group's struct holds that of the group that it extends, unless a library has the struct.
         for (name, group) in manifest.lineage(name) {
-            groups.insert(name);
+            groups.push(name);
             if manifest.library_path(group.module.span).is_some() {
                 break;
             }
@@ -96,7 +95,7 @@ pub(crate) fn run<T>(
     }
 
     let mut report = Report::default();
-    let groups = groups.into_iter().map(|name| Plan::of_group(project, name));
+    let groups = order::distinct(groups).into_iter().map(|name| Plan::of_group(project, name));
     let shaders = shaders.iter().map(|&shader| Plan::of_shader(project, shader, progress));
     let plans = groups
         .chain(shaders)

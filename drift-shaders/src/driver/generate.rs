@@ -5,7 +5,7 @@ use crate::emit;
 use crate::input::Project;
 use crate::input::manifest::FeatureSpec;
 use crate::pack::Packed;
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 pub(super) fn generate(project: &Project, packed: &Packed) -> Result<String, Error> {
     let manifest = &project.manifest;
@@ -27,7 +27,7 @@ pub(super) fn generate(project: &Project, packed: &Packed) -> Result<String, Err
         let module = manifest.library_path(shader.name.span)?;
         Some(emit::LibraryKey { module, shader: &shader.name.value, shared })
     });
-    let (features, groups) = (BTreeMap::from_iter(features), BTreeMap::from_iter(groups));
+    let (features, groups) = (FxHashMap::from_iter(features), FxHashMap::from_iter(groups));
 
     let records = project.library_records().map(|(tree, text, crate_name)| {
         let module = tree.records_module.as_str();

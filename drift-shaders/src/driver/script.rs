@@ -1,7 +1,7 @@
 //! A build inside a build script: what it tells cargo.
 
 use super::builder::Build;
-use crate::base::{Diagnostic, Error, unwind};
+use crate::base::{Diagnostic, Error, order, unwind};
 use crate::input::manifest::Caller;
 use crate::input::{Watched, is_module_file};
 use std::collections::BTreeSet;
@@ -66,9 +66,8 @@ fn rerun_paths(watched: &Watched) -> BTreeSet<PathBuf> {
         }
         let modules = watched.files.iter().filter(|file| is_module_file(file));
         let parents = modules.flat_map(|file| file.ancestors().skip(1));
-        let parents: BTreeSet<_> =
-            parents.filter(|parent| parent.starts_with(&folder) && *parent != folder).collect();
-        for parent in parents {
+        let parents = parents.filter(|parent| parent.starts_with(&folder) && *parent != folder);
+        for parent in order::distinct(parents) {
             if !paths.iter().any(|whole| parent.starts_with(whole)) && is_all_shaders(parent) {
                 paths.insert(parent.to_owned());
             }

@@ -2,9 +2,11 @@
 
 use super::file::rust;
 use super::input::Input;
+use crate::base::order;
 use crate::input::manifest::Manifest;
 use drift_types::table::{FeatureSet, NamedGroup, Shader, Table};
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// What the build would say of two such names. It writes the Rust of a table that has the
 /// manifest's shaders, features and named groups, and no texts.
@@ -16,7 +18,7 @@ pub(crate) fn clash_in_rust(manifest: &Manifest) -> Option<String> {
     });
     let own = manifest.groups.iter().filter(|(_, group)| manifest.owns(group.module.span));
     let listed = manifest.shaders.iter().flat_map(|spec| &spec.groups).map(|name| &name.value);
-    let names = BTreeSet::from_iter(own.map(|(name, _)| name).chain(listed));
+    let names = order::distinct(own.map(|(name, _)| name).chain(listed));
     let groups = names.into_iter().map(|name| NamedGroup {
         name: name.clone(),
         index: 0,
@@ -32,10 +34,10 @@ pub(crate) fn clash_in_rust(manifest: &Manifest) -> Option<String> {
         records: "",
         records_module: "",
         library_records: &[],
-        fixed: &BTreeMap::new(),
-        library_features: &BTreeMap::new(),
-        library_groups: &BTreeMap::new(),
-        base_groups: &BTreeMap::new(),
+        fixed: &FxHashMap::default(),
+        library_features: &FxHashMap::default(),
+        library_groups: &FxHashMap::default(),
+        base_groups: &FxHashMap::default(),
         library_keys: &[],
     };
     rust(&input).err()

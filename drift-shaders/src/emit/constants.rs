@@ -2,26 +2,29 @@
 
 use super::file::{File, ITEM, emit};
 use super::names::{Scope, code, quote, shouty, snake};
+use crate::base::order;
 use drift_types::reflect::{EntryPoint, WorkgroupAxis};
 use drift_types::table::Shader;
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::FxHashMap;
 
 impl File<'_> {
     pub(super) fn constants(&mut self, shader: &Shader) -> Result<(), String> {
         let (table, module) = (self.input.table, module_name(shader));
         self.types.claim(&module, format!("the shader `{}`", shader.name))?;
-        let mut entry_points = BTreeMap::<&str, Vec<&EntryPoint>>::new();
+        let mut entry_points = FxHashMap::<&str, Vec<&EntryPoint>>::default();
         for entry in shader.entries.iter().map(|entry| table.entry_point(entry)) {
             entry_points.entry(&entry.name).or_default().push(entry);
         }
+        let entry_points = order::by_key(entry_points);
 
         let (out, mut scope) = (&mut self.out, Scope::default());
         emit!(out, "\n/// The entry points and overrides of the shader {}.", code(&shader.name));
         emit!(out, "{ITEM}\npub mod {module} {{");
-        let constants =
-            Vec::from_iter(entry_points.keys().map(|name| scope.claim_numbered(&shouty(name))));
+        let constants = Vec::from_iter(
+            entry_points.iter().map(|(name, _)| scope.claim_numbered(&shouty(name))),
+        );
         for ((name, forms), constant) in entry_points.iter().zip(constants) {
-            let stages = BTreeSet::from_iter(forms.iter().map(|entry| entry.stage));
+            let stages = order::distinct(forms.iter().map(|entry| entry.stage));
             let stages = Vec::from_iter(stages.iter().map(ToString::to_string)).join(" and ");
             emit!(out, "    /// The {stages} entry point {}.", code(name));
             emit!(out, "    pub const {constant}: &str = {};", quote(name));
@@ -36,7 +39,7 @@ impl File<'_> {
         let names = declared.map(|&index| &table.overrides[index as usize].name);
         let is_plain =
             |name: &&String| !shader.features.feature(name).is_some_and(|f| f.is_override);
-        let overrides = BTreeSet::from_iter(names.filter(is_plain));
+        let overrides = order::distinct(names.filter(is_plain));
         if !overrides.is_empty() {
             let mut scope = Scope::default();
             emit!(out, "\n    /// The names that `with_override` takes.\n    pub mod overrides {{");

@@ -2,8 +2,8 @@
 
 use super::input::Input;
 use super::names::{ITEM, buffer_constant, code, quote};
+use crate::base::order;
 use drift_types::reflect::{Binding, Resource};
-use std::collections::BTreeSet;
 use std::fmt::Write;
 
 /// One field of a group's struct.
@@ -27,7 +27,7 @@ impl GroupField<'_> {
         if !forms.first().is_some_and(is_buffer) {
             return [String::new(), ty.clone(), String::new(), name.clone()];
         }
-        let hashes = BTreeSet::from_iter(forms.iter().map(|form| form.layout_hash));
+        let hashes = order::distinct(forms.iter().map(|form| form.layout_hash));
         let check = match hashes.iter().all(|hash| input.buffers.contains_key(hash)) {
             true => format!(
                 "        const {{ ::drift_runtime::types::__private::assert_fits({}, B{index}::RECORD.as_ref(), &[{}]) }};\n",

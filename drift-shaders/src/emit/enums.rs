@@ -2,9 +2,10 @@
 
 use super::file::{File, ITEM, emit};
 use super::names::{Scope, camel, code, quote};
+use crate::base::order;
 use drift_compose::syntax::words::is_predeclared;
 use drift_types::table::{Feature, Values};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 pub(super) const GPU_TYPE: &str = "::drift_runtime::types::GpuType";
 pub(super) const DERIVE: &str =
@@ -62,7 +63,8 @@ impl File<'_> {
         let of_shaders = table.shaders.iter().map(|shader| &shader.features);
         let sets = of_shaders.chain(table.groups.iter().map(|group| &group.features));
         let shared = sets.flat_map(|set| &set.features).filter(|feature| feature.shared);
-        for (name, feature) in BTreeMap::from_iter(shared.map(|feature| (&feature.name, feature))) {
+        let shared = FxHashMap::from_iter(shared.map(|feature| (&feature.name, feature)));
+        for (name, feature) in order::by_key(shared) {
             if feature.values == Values::Flag {
                 continue;
             }

@@ -3,8 +3,8 @@
 use super::input::{Input, TABLE_FILE};
 use super::names::{self, Scope, quote};
 use super::{library_records, records};
+use crate::base::order;
 use crate::input::records::declared;
-use std::collections::BTreeSet;
 
 pub(super) use super::names::ITEM;
 
@@ -64,8 +64,7 @@ pub(super) struct File<'a> {
 impl File<'_> {
     fn table(&mut self) {
         let Input { table, library_features, library_groups, .. } = self.input;
-        let libraries =
-            BTreeSet::from_iter(library_features.values().chain(library_groups.values()));
+        let libraries = order::distinct(library_features.values().chain(library_groups.values()));
         let libraries = libraries.iter().map(|path| format!("&{}::TABLE", names::path(path)));
         let buffers = self.input.buffer_layouts();
         let buffers =

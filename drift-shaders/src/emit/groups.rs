@@ -3,9 +3,10 @@
 use super::constructors::{self, GroupField};
 use super::file::{File, ITEM, emit};
 use super::names::{Scope, camel, code, quote, snake};
+use crate::base::order;
 use drift_types::reflect::{Binding, Resource};
 use drift_types::table::{Group, Key, Shader, Table};
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const WGPU: &str = "::drift_runtime::wgpu";
 const OPTION: &str = "::core::option::Option";
@@ -13,9 +14,10 @@ const OPTION: &str = "::core::option::Option";
 /// The bindings that a group can have.
 struct Members<'a> {
     index: u32,
-    bindings: BTreeSet<&'a Binding>,
+    /// Distinct and ascending.
+    bindings: Vec<&'a Binding>,
     /// The slots that every one of its layouts has, on any device.
-    constant_slots: BTreeSet<u32>,
+    constant_slots: FxHashSet<u32>,
     /// The group that it extends, whose struct supplies the bindings that are not in `bindings`.
     base: Option<&'a str>,
 }
@@ -33,7 +35,7 @@ impl File<'_> {
             let bindings_where = |wanted: &dyn Fn(Key) -> bool| {
                 let forms = group.forms.iter().filter(|(key, _)| wanted(*key));
                 let indices = forms.flat_map(|(_, bindings)| bindings);
-                BTreeSet::from_iter(indices.map(|&index| &table.bindings[index as usize]))
+                order::distinct(indices.map(|&index| &table.bindings[index as usize]))
             };
             let everywhere = bindings_where(&|key| group.features.fits(key, &|_| 0));
             let base = self.input.base_groups.get(group.name.as_str()).copied();
@@ -82,10 +84,11 @@ impl ::drift_runtime::NamedGroup for {rust}<'_> {{
     }
 
     fn group(&mut self, rust: &str, subject: &str, members: &Members<'_>) {
-        let mut fields = BTreeMap::new();
+        let mut fields = FxHashMap::default();
         for &binding in &members.bindings {
             fields.entry(field_of(binding)).or_insert(binding);
         }
+        let fields = order::by_key(fields);
         let (out, index) = (&mut self.out, members.index);
         let (mut scope, mut additions) = (Scope::default(), String::new());
         let mut parameters = Vec::new();
@@ -104,7 +107,7 @@ impl ::drift_runtime::NamedGroup for {rust}<'_> {{
         }
         for ((slot, name, (ty, case)), binding) in &fields {
             let field = scope.claim_numbered(&snake(name));
-            let is_alone = fields.keys().filter(|(other, ..)| other == slot).count() == 1;
+            let is_alone = fields.iter().filter(|((other, ..), _)| other == slot).count() == 1;
             let resource = format!("{WGPU}::BindingResource::{case}");
             let is_form = |other: &&Binding| {
                 (other.binding, &other.name) == (*slot, name) && rust_type(other).0 == *ty
@@ -170,8 +173,8 @@ fn own_members<'a>(table: &'a Table, shader: &Shader, index: u32) -> Members<'a>
     let interfaces = kept.flat_map(|(key, program)| {
         program.texts().map(move |text| (key & split, shader.texts[text as usize]))
     });
-    let mut layouts = BTreeMap::<_, BTreeSet<u32>>::new();
-    for (class, interface) in BTreeSet::from_iter(interfaces) {
+    let mut layouts = FxHashMap::<_, FxHashSet<u32>>::default();
+    for (class, interface) in order::distinct(interfaces) {
         for &entry in &shader.interfaces[interface as usize].entries {
             let entry = &shader.entries[entry as usize];
             let entry_point = table.entry_point(entry);
@@ -192,7 +195,9 @@ fn own_members<'a>(table: &'a Table, shader: &Shader, index: u32) -> Members<'a>
     }
     Members {
         index,
-        bindings: shader.entries.iter().flat_map(|entry| in_group(&entry.bindings)).collect(),
+        bindings: order::distinct(
+            shader.entries.iter().flat_map(|entry| in_group(&entry.bindings)),
+        ),
         constant_slots,
         base: None,
     }

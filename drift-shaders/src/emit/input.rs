@@ -2,6 +2,7 @@
 
 use drift_compose::reflect::{StructLayout, TypeLayout};
 use drift_types::table::{Feature, Table};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// The name of the generated Rust file.
@@ -25,14 +26,14 @@ pub(crate) struct Input<'a> {
     pub records_module: &'a str,
     pub library_records: &'a [LibraryRecords<'a>],
     /// By shader, the features that it fixes at other than their defaults, each with its value.
-    pub fixed: &'a BTreeMap<&'a str, Vec<(&'a str, String)>>,
+    pub fixed: &'a FxHashMap<&'a str, Vec<(&'a str, String)>>,
     /// The shared features that come from a library, each with the path of the module that holds
     /// the library's generated Rust, such as `drift_lit::shaders`.
-    pub library_features: &'a BTreeMap<String, String>,
+    pub library_features: &'a FxHashMap<String, String>,
     /// The same for named groups.
-    pub library_groups: &'a BTreeMap<String, String>,
+    pub library_groups: &'a FxHashMap<String, String>,
     /// For each group that extends another, the name of that one.
-    pub base_groups: &'a BTreeMap<&'a str, &'a str>,
+    pub base_groups: &'a FxHashMap<&'a str, &'a str>,
     pub library_keys: &'a [LibraryKey<'a>],
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Input, names, rust};
 use drift_types::table::{Feature, FeatureSet, NamedGroup, Shader, Table, Values};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 fn shader(name: &str, features: &[(&str, &[&str])]) -> Shader {
@@ -28,7 +29,7 @@ fn shader(name: &str, features: &[(&str, &[&str])]) -> Shader {
 
 fn generate(table: &Table, from_library: &[&str]) -> Result<String, String> {
     let libraries = from_library.iter().map(|&name| (name.to_owned(), "lit::shaders".to_owned()));
-    let libraries = &BTreeMap::from_iter(libraries);
+    let libraries = &FxHashMap::from_iter(libraries);
     rust(&Input {
         table,
         structs: &[],
@@ -37,10 +38,10 @@ fn generate(table: &Table, from_library: &[&str]) -> Result<String, String> {
         records: "",
         records_module: "records",
         library_records: &[],
-        fixed: &BTreeMap::new(),
+        fixed: &FxHashMap::default(),
         library_features: libraries,
         library_groups: libraries,
-        base_groups: &BTreeMap::new(),
+        base_groups: &FxHashMap::default(),
         library_keys: &[],
     })
 }

@@ -3,11 +3,11 @@
 
 use super::manifest::{Manifest, PackageFiles, RootSpec};
 use super::walk::{walk, would_find};
-use crate::base::{Sources, canonical, limits};
+use crate::base::{Sources, canonical, limits, order, parallel};
 use drift_compose::base::{Fault, FileId, Name};
 use drift_compose::front::{ModuleFile, PackageId};
 use indexmap::IndexMap;
-use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
@@ -25,7 +25,7 @@ pub(crate) struct Found {
 pub(crate) struct Files {
     pub found: Vec<Found>,
     pub packages: BTreeMap<Name, PackageId>,
-    by_canonical_path: BTreeMap<PathBuf, FileId>,
+    by_canonical_path: FxHashMap<PathBuf, FileId>,
 }
 
 /// The paths of a file under some folders, each with whether it goes through a link.
@@ -34,10 +34,8 @@ struct Paths(Vec<(bool, Name)>);
 
 impl Paths {
     /// Distinct, with one that goes through no link first.
-    fn sorted(mut self) -> Vec<Name> {
-        self.0.sort();
-        self.0.dedup();
-        self.0.into_iter().map(|(_, path)| path).collect()
+    fn sorted(self) -> Vec<Name> {
+        order::distinct(self.0).into_iter().map(|(_, path)| path).collect()
     }
 }
 
@@ -127,10 +125,10 @@ impl Search {
             by_root.entry(canonical(&package.files.root.join("."))).or_default().push(package);
         }
         // A package that lies inside another keeps its own files.
-        by_root.sort_by_key(|root, _| std::cmp::Reverse(root.components().count()));
+        let mut by_root = Vec::from_iter(by_root);
+        order::sort_by_key(&mut by_root, |(root, _)| std::cmp::Reverse(root.components().count()));
         let mut ids = BTreeMap::new();
-        for (id, namesakes) in (manifest.trees.len() as u32..).map(PackageId).zip(by_root.values())
-        {
+        for (id, (_, namesakes)) in (manifest.trees.len() as u32..).map(PackageId).zip(by_root) {
             let first = namesakes[0];
             let tree = manifest.tree_of(first.manifest);
             self.package((id, Some(&first.name.value)), &first.files, (manifest, tree))?;
@@ -202,7 +200,7 @@ impl Files {
         }
 
         let candidates = Vec::from_iter(search.found);
-        let texts: Vec<_> = candidates.par_iter().map(|(_, c)| sources.read(&c.path)).collect();
+        let texts = parallel::map(&candidates, |(_, candidate)| sources.read(&candidate.path));
         for ((canonical, candidate), source) in candidates.into_iter().zip(texts) {
             let (shown_path, file) = (source.display_path().into(), sources.add(source));
             files.by_canonical_path.insert(canonical, file);

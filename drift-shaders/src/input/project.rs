@@ -4,12 +4,11 @@ use super::dependency::crate_name;
 use super::discover::{Files, Found};
 use super::manifest::{Caller, Manifest, Placed, RootSpec, ShaderSpec, SourceTree};
 use super::records::Records;
-use crate::base::{Diagnostic, Error, Source, Sources};
+use crate::base::{Diagnostic, Error, Source, Sources, parallel};
 use drift_compose::base::{Digest, Fault, FileId, Name, digest};
 use drift_compose::front::{Module, ModuleFile, PackageId, generated_module};
 use drift_compose::link::{Modules, Session};
 use drift_types::table::FeatureSet;
-use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -120,11 +119,10 @@ impl Inputs {
 
     pub fn parse(self) -> Project {
         let Self { manifest, mut sources, files, records, crates } = self;
-        let modules = files.found.par_iter().map(|Found { place, .. }| {
+        let modules = parallel::map(&files.found, |Found { place, .. }| {
             let source = sources.get(place.file);
             Module::new(place.clone(), &source.text, source.fault())
         });
-        let modules = modules.collect();
         let features = manifest.shaders.iter().map(|shader| features_module(shader, &mut sources));
         let features = Vec::from_iter(features);
         let generated = features.iter().map(|module| module.place.file).collect();

@@ -2,7 +2,7 @@
 
 use super::manifest::FILE_NAME;
 use crate::base::canonical;
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
@@ -29,7 +29,7 @@ pub(crate) fn walk(
 ) -> impl Iterator<Item = DirEntry> {
     /// A folder is entered by this many links at most, or a maze of them would never end.
     const MOST_VISITS: usize = 8;
-    let mut visits = BTreeMap::<PathBuf, usize>::new();
+    let mut visits = FxHashMap::<PathBuf, usize>::default();
     let wanted = move |entry: &DirEntry| {
         let is_dir = entry.file_type().is_dir();
         if entry.depth() > 0

@@ -1,6 +1,7 @@
 //! Joins what WGSL says of a binding with what the manifest does.
 
 use super::packer::Packer;
+use crate::base::order;
 use crate::input::manifest::{BindingFacts, FactsByName, GroupSpec, Placed};
 use drift_compose::base::{Fault, Span, limits};
 use drift_compose::link::{ComposedShader, LinkedDecl};
@@ -126,7 +127,7 @@ fn apply(facts: &Placed<BindingFacts>, binding: &mut Binding) -> Result<(), Faul
 
 /// The fault of two variables that one pipeline, or one named group, has in the same slot.
 pub(super) fn collision(mut decls: [&LinkedDecl; 2], binding: &Binding) -> Fault {
-    decls.sort_by_key(|decl| decl.order);
+    order::sort_by_key(&mut decls, |decl| decl.order);
     collision_of_second(decls, binding)
 }
 

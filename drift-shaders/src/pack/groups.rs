@@ -3,13 +3,14 @@
 use super::bindings::collision_of_second;
 use super::packer::Packer;
 use super::split::Contest;
+use crate::base::order;
 use crate::check::PackedShader;
 use crate::input::manifest::{GroupSpec, Placed};
 use crate::variants::Job;
 use drift_compose::base::{Fault, Span};
 use drift_types::reflect::Binding;
 use drift_types::table::{Entry, Group, GroupLayout, NamedGroup};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 impl Packer<'_> {
     /// `None` if the group has a fault, which is then reported.
@@ -27,7 +28,7 @@ impl Packer<'_> {
             if !composed.texts.iter().all(|text| self.verdicts.passes(text)) {
                 continue;
             }
-            let (mut slots, mut faults) = (BTreeMap::new(), Vec::new());
+            let (mut slots, mut faults) = (FxHashMap::default(), Vec::new());
             // The oldest group comes first, so that a fault is blamed on the extension.
             let texts = composed.texts.iter().enumerate().rev();
             let decls = texts.flat_map(|(steps, text)| {
@@ -58,7 +59,7 @@ impl Packer<'_> {
                 }
             }
             faults.iter().for_each(|fault| self.report.errors.add(fault, index, [composed.index]));
-            let bindings = slots.into_values().map(|(at, _)| at).collect::<Vec<_>>();
+            let bindings = Vec::from_iter(order::by_key(slots).into_iter().map(|(_, (at, _))| at));
             forms.extend(faults.is_empty().then_some((composed.choice.key, bindings)));
         }
         if forms.len() < job.composed.len() {

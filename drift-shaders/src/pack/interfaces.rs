@@ -2,6 +2,7 @@
 
 use super::bindings::{collision, misfiltered};
 use super::packer::Packer;
+use crate::base::order;
 use crate::input::manifest::ShaderSpec;
 use crate::variants::Job;
 use drift_compose::base::{ComposedId, Digest, Fault, LinkedId, Span};
@@ -10,8 +11,7 @@ use drift_compose::link::{ComposedShader, LinkedDecl, reach};
 use drift_compose::reflect::Reflection;
 use drift_types::table::{Entry, Interface, NamedGroup};
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ pub(super) struct Interfaces<'a> {
     by_entry_point: FxHashMap<(LinkedId, Digest), Indexed>,
     by_variable: FxHashMap<LinkedId, Option<Result<u32, Fault>>>,
     /// For each binding, the names of the variables that are it.
-    pub sites: BTreeMap<u32, BTreeSet<Span>>,
+    pub sites: FxHashMap<u32, FxHashSet<Span>>,
 }
 
 impl<'a> Interfaces<'a> {
@@ -57,7 +57,7 @@ impl<'a> Interfaces<'a> {
             }
         }
 
-        let mut ids = BTreeMap::<u16, &LinkedDecl>::new();
+        let mut ids = FxHashMap::<u16, &LinkedDecl>::default();
         for decl in text.decls.iter().filter(|decl| decl.kind() == DeclarationKind::Override) {
             let Reflection::Override(found) = packer.verdicts.reflection(text, decl) else {
                 continue;
@@ -83,7 +83,7 @@ impl<'a> Interfaces<'a> {
         decl: &Arc<LinkedDecl>,
         packer: &mut Packer<'_>,
     ) -> Indexed {
-        let (mut slots, mut faults) = (BTreeMap::new(), Vec::new());
+        let (mut slots, mut faults) = (FxHashMap::default(), Vec::new());
         for variable in reach([decl], false) {
             match self.variable(text, variable, packer) {
                 None => {}
@@ -110,7 +110,7 @@ impl<'a> Interfaces<'a> {
                     .extend(pairs.filter_map(|(texture, sampler)| misfiltered(texture, sampler)));
                 let (entry_point, _) =
                     packer.pools.entry_points.insert_full(found.clone(), decl.name_span());
-                let bindings = slots.into_values().map(|(index, _)| index).collect();
+                let bindings = order::by_key(slots).into_iter().map(|(_, (at, _))| at).collect();
                 Ok(self.entries.insert_full(Entry { entry_point: entry_point as u32, bindings }).0
                     as u32)
             }

@@ -4,6 +4,7 @@
 //! wants its slot, a feature in `split` or an optional one never has it, or all the bindings together
 //! would not fit a device. In that last case a key's layout has the bindings that the key declares.
 
+use crate::base::order;
 use crate::input::Project;
 use crate::input::manifest::ShaderSpec;
 use crate::variants::{Guards, Job};
@@ -13,6 +14,7 @@ use drift_types::reflect::{Binding, Resource, SamplerKind, Stage, Stages};
 use drift_types::table::{
     Condition, Entry, Feature, Group, GroupLayout, Key, Needs, Shader, Table, holds, mask_of,
 };
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Bindings that can fill one slot of a layout.
@@ -20,7 +22,7 @@ use std::collections::{BTreeMap, BTreeSet};
 struct Class<'a> {
     members: Vec<u32>,
     /// For each entry point, the checked keys in which it uses one of them.
-    users: BTreeMap<(Stage, &'a str), BTreeSet<Key>>,
+    users: FxHashMap<(Stage, &'a str), BTreeSet<Key>>,
 }
 
 /// Lays out a shader whose `variants` and `stand_ins` are those that were checked.
@@ -31,28 +33,22 @@ pub(super) struct DemandedLayouts<'a> {
     pub spec: &'a ShaderSpec,
     pub shader: &'a Shader,
     /// For each binding, the names of the variables that are it.
-    pub sites: &'a BTreeMap<u32, BTreeSet<Span>>,
+    pub sites: &'a FxHashMap<u32, FxHashSet<Span>>,
 }
 
 impl DemandedLayouts<'_> {
     /// Each entry point with all that it uses.
     pub fn uses(&self) -> Vec<Entry> {
-        let mut uses = BTreeMap::<_, (u32, BTreeSet<u32>)>::new();
+        let mut uses = FxHashMap::<_, (u32, Vec<u32>)>::default();
         for entry in &self.shader.entries {
             let point = self.table.entry_point(entry);
             let is_filtering =
                 |&at: &u32| self.binding(at).resource == Resource::Sampler(SamplerKind::Filtering);
             let key = (point.stage, &point.name, entry.bindings.iter().any(is_filtering));
-            uses.entry(key)
-                .or_insert((entry.entry_point, BTreeSet::new()))
-                .1
-                .extend(&entry.bindings);
+            uses.entry(key).or_insert((entry.entry_point, Vec::new())).1.extend(&entry.bindings);
         }
-        let entry = |(entry_point, all): (u32, BTreeSet<u32>)| Entry {
-            entry_point,
-            bindings: all.into_iter().collect(),
-        };
-        uses.into_values().map(entry).collect()
+        let entry = |(_, (entry_point, all))| Entry { entry_point, bindings: order::distinct(all) };
+        order::by_key(uses).into_iter().map(entry).collect()
     }
 
     /// The condition of each binding that has one, ascending, and the shader's groups with the
@@ -71,8 +67,7 @@ impl DemandedLayouts<'_> {
                 let rivals = self.rivals(class, classes);
                 if is_crowded || !rivals.is_empty() {
                     condition.push(Condition::Constant(false));
-                    for site in
-                        BTreeSet::from_iter(class.members.iter().flat_map(|at| &self.sites[at]))
+                    for site in order::distinct(class.members.iter().flat_map(|at| &self.sites[at]))
                     {
                         condition.extend(guards.condition_at(site.file, site.start));
                         condition.push(Condition::Or);
@@ -93,10 +88,10 @@ impl DemandedLayouts<'_> {
                     class.members.iter().filter(|_| mask != 0).map(|&at| (at, condition.clone())),
                 );
             }
-            split.sort();
+            order::sort(split);
             split.dedup();
         }
-        conditions.sort_by_key(|(binding, _)| *binding);
+        order::sort_by_key(&mut conditions, |(binding, _)| *binding);
         (conditions, groups)
     }
 
@@ -155,8 +150,7 @@ impl DemandedLayouts<'_> {
         let features = self.shader.features.features.iter().enumerate();
         let seen =
             features.filter(|(_, f)| f.optional || is_stated(f)).filter_map(|(at, feature)| {
-                let values =
-                    Vec::from_iter(BTreeSet::from_iter(inside.iter().map(|&key| feature.get(key))));
+                let values = order::distinct(inside.iter().map(|&key| feature.get(key)));
                 (values.len() < feature.values.count() as usize).then_some((at, values))
             });
         Term(seen.collect())

@@ -9,6 +9,7 @@ use drift_compose::reflect::{StructLayout, TypeLayout};
 use drift_types::reflect::{Binding, EntryPoint, Override};
 use drift_types::table::Table;
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The lists that all shaders of a table share.
@@ -33,7 +34,7 @@ pub(crate) struct Packer<'a> {
     /// Its shared lists are those of `pools`, as of the last shader that was added.
     pub(super) table: Table,
     /// For a named group and a slot, how far along the group's lineage the slot is declared.
-    pub(super) slot_origins: BTreeMap<(String, u32), usize>,
+    pub(super) slot_origins: FxHashMap<(String, u32), usize>,
 }
 
 impl<'a> Packer<'a> {

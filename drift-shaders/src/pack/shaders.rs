@@ -12,6 +12,7 @@ use drift_compose::base::{Fault, Span};
 use drift_compose::link::ComposedShader;
 use drift_compose::reflect::{StructLayout, TypeLayout};
 use drift_types::table::{Key, NamedGroup, OnDemand, Program, Programs, Shader, Table};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A table, and what else the later stages want to know of it.
@@ -119,7 +120,7 @@ impl Packer<'_> {
     fn put_on_demand(
         &self,
         PackedShader { job, spec, shader, .. }: &mut PackedShader<'_>,
-        sites: &BTreeMap<u32, BTreeSet<Span>>,
+        sites: &FxHashMap<u32, FxHashSet<Span>>,
         files: &StoredFiles,
     ) {
         let (project, table) = (self.project, &self.table);

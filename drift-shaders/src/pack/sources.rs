@@ -1,5 +1,6 @@
 //! Stores the modules that on-demand shaders are composed from.
 
+use crate::base::order;
 use crate::input::Project;
 use crate::input::manifest::real_path;
 use crate::variants::Job;
@@ -65,8 +66,7 @@ impl StoredFiles {
 /// The names with one value that a job's modules mention.
 pub(super) fn constants(project: &Project, job: &Job<'_>) -> Vec<(String, Constant)> {
     let files = closure(project, job).into_iter();
-    let names =
-        BTreeSet::from_iter(files.flat_map(|f| &project.modules().get(f).document.mentions));
+    let names = order::distinct(files.flat_map(|f| &project.modules().get(f).document.mentions));
     let constant = |name| match job.plan.switches.symbols.get(name)? {
         Symbol::Constant(Value::Bool(flag)) => Some(Constant::Bool(*flag)),
         Symbol::Constant(Value::Number(text)) => Some(Constant::Number(text.to_string())),

@@ -3,7 +3,7 @@
 
 use drift_types::reflect::{Binding, Stage};
 use drift_types::table::{Key, Shader, Table};
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 type Slot = (u32, u32);
 type EntryName<'a> = (Stage, &'a str);
@@ -16,7 +16,7 @@ pub(super) struct Contest<'a> {
     shader: &'a Shader,
     claims: Vec<(Key, Claim<'a>)>,
     /// Entry points that disagree within one variant, so that no pipeline has both.
-    apart: BTreeSet<[EntryName<'a>; 2]>,
+    apart: FxHashSet<[EntryName<'a>; 2]>,
     is_stated_per_entry: bool,
 }
 
@@ -27,7 +27,7 @@ impl<'a> Contest<'a> {
         is_own: impl Fn(u32) -> bool,
         is_stated_per_entry: bool,
     ) -> Self {
-        let mut types = BTreeMap::<Slot, Vec<&Binding>>::new();
+        let mut types = FxHashMap::<Slot, Vec<&Binding>>::default();
         let by_entry = shader.entries.iter().map(|entry| {
             let entry_point = table.entry_point(entry);
             let bindings = entry.bindings.iter().map(|&at| &table.bindings[at as usize]);
@@ -47,7 +47,7 @@ impl<'a> Contest<'a> {
         let mut by_entry: Vec<_> = by_entry.collect();
         by_entry.iter_mut().for_each(|claims| claims.retain(|(slot, ..)| types[slot].len() > 1));
 
-        let (mut claims, mut apart) = (Vec::new(), BTreeSet::new());
+        let (mut claims, mut apart) = (Vec::new(), FxHashSet::default());
         for (key, program) in shader.variants.iter().chain(shader.stand_ins.iter()) {
             let entries = program.texts().flat_map(|text| &shader.interface(text).entries);
             let own: Vec<_> = entries.flat_map(|&entry| &by_entry[entry as usize]).collect();
@@ -82,7 +82,7 @@ impl<'a> Contest<'a> {
 
     /// Whether some layout would need two types in a slot, were keys that agree in `mask` to share it.
     fn has_conflict(&self, group: u32, mask: Key) -> bool {
-        let mut seen = BTreeMap::<(Key, Slot), Vec<(EntryName<'_>, usize)>>::new();
+        let mut seen = FxHashMap::<(Key, Slot), Vec<(EntryName<'_>, usize)>>::default();
         self.claims.iter().filter(|(_, (slot, ..))| slot.0 == group).any(
             |&(key, (slot, entry, ty))| {
                 let others = seen.entry((key & mask, slot)).or_default();

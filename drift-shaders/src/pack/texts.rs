@@ -1,6 +1,7 @@
 //! Stores a shader's texts as a grid: for each top-level item, which of its forms each text has.
 
 use super::sources::stored_path;
+use crate::base::order;
 use crate::input::Project;
 use drift_compose::base::{ComposedId, LinkedId, Name, Span};
 use drift_compose::front::{Declaration, DeclarationKind, with_stand_in_group};
@@ -9,7 +10,6 @@ use drift_types::table::{Item, Mark, Shader, SourceMap};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 /// Where an item is declared, for snapshots.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -140,7 +140,7 @@ impl<'a> Texts<'a> {
         let mut cells = vec![Vec::new(); self.items.len()];
         let programs = shader.variants.iter().chain(shader.stand_ins.iter());
         let held = FxHashSet::from_iter(programs.flat_map(|(_, program)| program.texts()));
-        let mut others = BTreeMap::new();
+        let mut others = FxHashMap::default();
         for (text, (strings, (items, _))) in (0..).zip(&self.texts) {
             for (&item, &string) in items.iter().zip(strings) {
                 match held.contains(&text) || shader.on_demand.is_none() {
@@ -151,7 +151,7 @@ impl<'a> Texts<'a> {
         }
         let mut items: Vec<_> =
             self.items.iter().zip(cells).filter(|(_, cells)| !cells.is_empty()).collect();
-        items.sort_by_key(|((position, _), _)| **position);
+        order::sort_by_key(&mut items, |((position, _), _)| **position);
 
         let (mut columns, mut origins) = (IndexSet::<_, FxBuildHasher>::default(), Vec::new());
         for ((position, name), cells) in items {
@@ -176,7 +176,7 @@ impl<'a> Texts<'a> {
             shader.items.push(Item { column: columns.insert_full(column).0 as u32, forms });
             origins.push(position.source(name));
         }
-        for (item, string) in others {
+        for (item, string) in order::by_key(others) {
             let source = self.items.get_index(item).map(|(position, name)| position.source(name));
             let is_constant = |s: &ItemSource| {
                 is_records(&s.module) && self.strings[string].starts_with("const ")

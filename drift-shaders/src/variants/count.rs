@@ -3,7 +3,7 @@
 //! Features are given values one at a time, and each rule is simplified as they are. What is left
 //! of the rules decides how many ways there are to go on, so equal remainders are counted once.
 
-use crate::base::limits;
+use crate::base::{limits, order};
 use drift_types::table::{Condition, Feature, Key, Rule};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -127,7 +127,7 @@ impl<'a> Counter<'a> {
             })
             .collect();
         let mut order = neighbours_first(features.len(), &read);
-        order.sort_by_key(|&feature| !counts(&features[feature]));
+        order::sort_by_key(&mut order, |&feature| !counts(&features[feature]));
 
         let is_impossible = formulas.contains(&Formula::Constant(false));
         let mut entering = vec![Vec::new(); order.len()];

@@ -6,15 +6,14 @@ use super::naga_oil::NagaOil;
 #[cfg(feature = "naga-oil")]
 use super::plan::Subject;
 use super::plan::{Plan, may_keep_overrides};
-use crate::base::Progress;
+use crate::base::{Progress, order};
 use crate::input::Project;
 #[cfg(feature = "naga-oil")]
 use crate::input::manifest::ComposerKind;
 use drift_compose::base::{Name, Span};
 use drift_compose::front::{Choice, DeclarationKind};
 use drift_compose::link::{ComposedShader, Composer, Root};
-use rustc_hash::FxHashSet;
-use std::collections::BTreeMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// One variant or stand-in: a text for each root.
@@ -123,7 +122,7 @@ fn uneven_overrides<'t>(
     root: &Root,
     texts: impl Iterator<Item = &'t Arc<ComposedShader>>,
 ) -> Vec<(Name, Span)> {
-    let (mut seen, mut counts) = (FxHashSet::default(), BTreeMap::<_, (Span, usize)>::new());
+    let (mut seen, mut counts) = (FxHashSet::default(), FxHashMap::<_, (Span, usize)>::default());
     for text in texts.filter(|text| seen.insert(text.id)) {
         for decl in text.decls.iter().filter(|decl| decl.kind() == DeclarationKind::Override) {
             let span = decl.name_span();
@@ -132,6 +131,6 @@ fn uneven_overrides<'t>(
             }
         }
     }
-    let uneven = counts.into_iter().filter(|(_, (_, count))| *count < seen.len());
+    let uneven = order::by_key(counts).into_iter().filter(|(_, (_, count))| *count < seen.len());
     uneven.map(|((.., name), (span, _))| (name.clone(), span)).collect()
 }

@@ -3,13 +3,14 @@
 use super::list::enumerate;
 use super::prebuilt::prebuilt_keys;
 use super::sample::{Sample, Sampler};
-use crate::base::Progress;
+use crate::base::{Progress, order};
 use crate::input::Project;
 use crate::input::manifest::{FeatureSpec, GroupSpec, Placed, PlacedSwitches, ShaderSpec};
 use drift_compose::base::{Fault, FileId, Span};
 use drift_compose::front::{Choice, Module};
 use drift_compose::link::{ComposedShader, Composer, Root, Supplies};
 use drift_types::table::{Coverage, FeatureSet, Key};
+use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -147,8 +148,7 @@ impl<'a> Plan<'a> {
             } else {
                 None
             };
-            self.keys =
-                BTreeSet::from_iter(texts.keys().copied().chain(also)).into_iter().collect();
+            self.keys = order::distinct(texts.keys().copied().chain(also));
         }
         self.sample = Some(Sampled { composers, texts, coverage, unreachable, prebuilt, warnings });
         Ok(())
@@ -258,12 +258,12 @@ pub(super) fn may_keep_overrides((root, supplies): (FileId, Supplies), project: 
 
 fn stand_ins(set: &FeatureSet, keys: &[Key]) -> Vec<Choice> {
     // For each stand-in: one of its variants, and the bits in which the others differ from it.
-    let mut served = BTreeMap::<Key, (Key, Key)>::new();
+    let mut served = FxHashMap::<Key, (Key, Key)>::default();
     for &key in keys {
         let (first, varying) = served.entry(set.stand_in_key(key)).or_insert((key, 0));
         *varying |= *first ^ key;
     }
-    let choices = served.into_iter().map(|(key, (first, varying))| {
+    let choices = order::by_key(served).into_iter().map(|(key, (first, varying))| {
         let live = set.mask(|f| f.dynamic && (f.is_override || f.mask() & varying != 0));
         Choice { key, is_stand_in: true, live, fixed: first & !key & !live }
     });
@@ -272,6 +272,6 @@ fn stand_ins(set: &FeatureSet, keys: &[Key]) -> Vec<Choice> {
 
 /// The stand-ins that serve `keys`, which are only some of the variants that each serves.
 fn demanded_stand_ins(set: &FeatureSet, keys: &[Key]) -> Vec<Choice> {
-    let served = BTreeMap::from_iter(keys.iter().map(|&key| (set.stand_in_key(key), key)));
-    served.into_values().map(|key| Choice::stand_in(set, key)).collect()
+    let served = FxHashMap::from_iter(keys.iter().map(|&key| (set.stand_in_key(key), key)));
+    order::by_key(served).into_iter().map(|(_, key)| Choice::stand_in(set, key)).collect()
 }

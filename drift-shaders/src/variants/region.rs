@@ -1,5 +1,6 @@
 //! Describes a set of variants by the fewest features that tell it from the rest.
 
+use crate::base::order;
 use drift_types::table::{Feature, Key, Values};
 use fixedbitset::FixedBitSet;
 
@@ -59,7 +60,7 @@ impl<'a> Space<'a> {
             covered.union_with(&matching);
             adds
         });
-        terms.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        order::sort_by(&mut terms, |a, b| (a.len(), a).cmp(&(b.len(), b)));
         Region { features: self.features, terms }
     }
 
@@ -75,7 +76,7 @@ impl<'a> Space<'a> {
         let mut term: Term = values.enumerate().collect();
         // Defaults are dropped first, so that "A is on" wins over "B, C and D are off".
         let mut order: Vec<_> = (0..self.features.len()).collect();
-        order.sort_by_key(|&feature| self.features[feature].get(key) != 0);
+        order::sort_by_key(&mut order, |&feature| self.features[feature].get(key) != 0);
         for feature in order {
             let mut without = term.clone();
             without.retain(|(other, _)| *other != feature);
@@ -93,7 +94,7 @@ impl<'a> Space<'a> {
             term[at].1 = fitting.map(|(value, _)| value).collect();
         }
         // What is switched on reads best before what is missing.
-        term.sort_by_key(|(_, values)| values[..] == [0]);
+        order::sort_by_key(&mut term, |(_, values)| values[..] == [0]);
         term
     }
 
@@ -125,7 +126,7 @@ impl<'a> Region<'a> {
     /// The keys that any of `terms` has.
     pub fn of(features: &'a [Feature], terms: Vec<drift_compose::demand::Term>) -> Self {
         let mut terms = Vec::from_iter(terms.into_iter().map(|term| term.0));
-        terms.iter_mut().for_each(|term| term.sort_by_key(|(_, values)| values[..] == [0]));
+        terms.iter_mut().for_each(|term| order::sort_by_key(term, |(_, values)| values[..] == [0]));
         Self { features, terms }
     }
 

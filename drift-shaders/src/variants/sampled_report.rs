@@ -2,6 +2,7 @@
 
 use super::job::Job;
 use super::region::Region;
+use crate::base::order;
 use drift_compose::base::{Fault, Span};
 use drift_compose::demand::Term;
 use drift_types::table::{Feature, Key};
@@ -61,7 +62,7 @@ fn in_common(features: &[Feature], inside: &[Key], outside: &[Key]) -> Term {
         outside.retain(|&key| feature.get(key) == feature.get(inside[0]));
         term.0.push((at, vec![feature.get(inside[0])]));
     }
-    term.0.sort();
+    order::sort(&mut term.0);
     term
 }
 

@@ -35,7 +35,7 @@ impl Table {
         }
         for (_, constant) in &demand.constants {
             if let Constant::Named(words, index) | Constant::Meant(words, index, _) = constant {
-                in_range([index], std::collections::BTreeSet::from_iter(words).len())?;
+                in_range([index], crate::order::distinct(words).len())?;
             }
         }
         for (binding, condition) in &demand.conditions {

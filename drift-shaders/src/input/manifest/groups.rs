@@ -4,6 +4,7 @@ use super::schema::{self, BindingFacts};
 use super::spec::{GroupSpec, Manifest, Placed};
 use super::values::Reader;
 use drift_compose::base::Fault;
+use rustc_hash::FxHashSet;
 
 impl Reader<'_> {
     /// Adds the manifest's own groups to those of its libraries.
@@ -41,7 +42,7 @@ impl Reader<'_> {
 impl Manifest {
     /// The group `name`, then the one that it extends, and so on. No group comes twice.
     pub fn lineage<'a>(&'a self, name: &str) -> impl Iterator<Item = (&'a str, &'a GroupSpec)> {
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = FxHashSet::default();
         let chain = std::iter::successors(self.groups.get_key_value(name), |(_, group)| {
             self.groups.get_key_value(&group.extends.as_ref()?.value)
         });

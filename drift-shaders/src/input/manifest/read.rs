@@ -7,10 +7,11 @@ use super::schema::{self, BareImports, Text, Undeclared};
 use super::spec::{Caller, FILE_NAME, Manifest, Package, ShaderSpec, SourceTree};
 use super::switches::PlacedSwitches;
 use super::values::{Reader, syntax_fault};
-use crate::base::{Source, Sources, limits};
+use crate::base::{Source, Sources, limits, order};
 use crate::input::records;
 use drift_compose::base::{Fault, Span};
 use drift_compose::front::Defines;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -21,7 +22,7 @@ struct Loader<'a> {
     sources: &'a mut Sources,
     crates: Crates,
     /// By canonical path, so that a library that is reached twice is read once.
-    loaded: BTreeMap<PathBuf, Manifest>,
+    loaded: FxHashMap<PathBuf, Manifest>,
     loading: Vec<PathBuf>,
     /// The text of the first manifest, if that is not to be read from its file.
     draft: Option<&'a str>,
@@ -35,7 +36,7 @@ impl<'a> Loader<'a> {
         Self {
             sources,
             crates: Crates::new(caller),
-            loaded: BTreeMap::new(),
+            loaded: FxHashMap::default(),
             loading: Vec::new(),
             draft,
             given: None,
@@ -145,7 +146,7 @@ impl<'a> Loader<'a> {
                 ..spec
             }));
         }
-        manifest.shaders.sort_by(|a, b| a.name.value.cmp(&b.name.value));
+        order::sort_by(&mut manifest.shaders, |a, b| a.name.value.cmp(&b.name.value));
         for shader in &manifest.shaders {
             manifest.private_names.extend(shader.private_names());
         }
@@ -241,7 +242,7 @@ impl Manifest {
         self.wesl_faults.extend(library.wesl_faults.iter().cloned());
         self.library_shaders.extend(library.shaders.iter().cloned());
         self.private_names.extend(library.private_names.iter().cloned());
-        self.private_names.sort();
+        order::sort(&mut self.private_names);
         self.private_names.dedup();
         faults
     }

@@ -4,7 +4,9 @@ use super::schema::{self, ComposerKind, Text, Variants};
 use super::spec::{FeatureSpec, Manifest, Placed, RootSpec, RuleSpec, ShaderSpec};
 use super::values::{Reader, label};
 use crate::base::limits::STRENGTH;
+use crate::base::order;
 use drift_compose::base::{Fault, Span, limits};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 const DEFAULT_STRENGTH: u32 = 2;
@@ -87,7 +89,7 @@ impl Reader<'_> {
         spec.bindings.extend(self.binding_facts(&written.bindings));
         spec.layout_per_entry = written.layout_per_entry.unwrap_or(spec.layout_per_entry);
         spec.targets = written.targets.as_ref().unwrap_or(&top.targets).clone();
-        spec.targets.sort();
+        order::sort(&mut spec.targets);
         spec.targets.dedup();
 
         for group in &written.groups {
@@ -206,12 +208,12 @@ impl Reader<'_> {
         libraries: &BTreeMap<String, Manifest>,
     ) -> Option<ShaderSpec> {
         if let Some(extends) = &written.extends {
-            let shaders: BTreeMap<_, _> = libraries
+            let shaders: FxHashMap<_, _> = libraries
                 .iter()
                 .flat_map(|(library, manifest)| manifest.shaders.iter().map(move |s| (library, s)))
                 .map(|(library, shader)| (format!("{library}::{}", shader.name.value), shader))
                 .collect();
-            self.known(extends, "library shader", shaders.keys());
+            self.known(extends, "library shader", order::distinct(shaders.keys()).into_iter());
             let mut spec = (*shaders.get(extends.get_ref())?).clone();
             spec.inherited_names.extend(spec.private_names());
             self.narrow(written, &mut spec);

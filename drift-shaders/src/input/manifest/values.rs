@@ -9,7 +9,7 @@ use drift_compose::base::{Fault, FileId, Span};
 use drift_compose::front::{Condition, Defines, Value};
 use drift_compose::syntax::{Token, lex, words};
 use drift_types::table::{Feature, Meanings, Values};
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
 
 /// One manifest being read. It gathers every fault, and carries on with what it can.
@@ -180,7 +180,7 @@ impl Reader<'_> {
 
     fn values(&mut self, name: &Text, list: &Spanned<Vec<Spanned<toml::Value>>>) -> Values {
         let written = list.get_ref();
-        let mut seen = BTreeSet::new();
+        let mut seen = FxHashSet::default();
         for value in written {
             // A value is never a name by itself, so it may start with a digit.
             let starts_with_digit = |word: &str| {

@@ -4,7 +4,7 @@ use drift_types::layout::{Constants, Definition, Item, Kind, Struct, Type};
 use drift_types::reflect::Scalar;
 use drift_types::vertex::{Attribute, VertexLayout};
 use heck::{ToShoutySnakeCase, ToSnakeCase};
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 use std::fmt::Write;
 
 /// One face of a record.
@@ -149,7 +149,7 @@ impl Text {
 
     fn vertex(&mut self, layout: &VertexLayout) -> Result<(), String> {
         let record = layout.item.name;
-        let mut members = BTreeSet::new();
+        let mut members = FxHashSet::default();
         _ = writeln!(self.code, "struct {record} {{");
         for attribute in layout.attributes {
             if !members.insert(attribute.to_string()) {

@@ -2,7 +2,7 @@
 
 use super::goals::{Goal, Goals, Prospect};
 use super::reach::Reach;
-use crate::base::{Progress, limits};
+use crate::base::{Progress, limits, order};
 use crate::input::Project;
 use crate::input::manifest::ShaderSpec;
 use drift_compose::base::{Fault, Span};
@@ -10,7 +10,7 @@ use drift_compose::front::{Choice, Switches};
 use drift_compose::link::{ComposedShader, Composer};
 use drift_types::table::{Coverage, FeatureSet, Key, Solver, Unsolved, last_key, scattered_key};
 use indexmap::IndexSet;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -99,7 +99,7 @@ impl Sampler<'_> {
         }
         self.compose(wanted, &mut texts);
 
-        let mut unreachable = BTreeMap::new();
+        let mut unreachable = FxHashMap::default();
         for (branch @ (file, index), place, prospect) in branches {
             let (Some(place), is_taken) = (place, reach.taken.contains(&branch)) else { continue };
             if is_taken || !matches!(prospect, Prospect::Closed) {
@@ -113,7 +113,8 @@ impl Sampler<'_> {
             }
         }
         let coverage = Coverage { declarations: reach.sites.len() as u64, random, ..coverage };
-        Ok(Sample { texts, coverage, unreachable: unreachable.into_values().collect() })
+        let unreachable = order::by_key(unreachable).into_iter().map(|(_, place)| place).collect();
+        Ok(Sample { texts, coverage, unreachable })
     }
 
     /// The keys that are chosen before anything is known of the code.

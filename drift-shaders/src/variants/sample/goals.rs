@@ -5,7 +5,8 @@ use crate::variants::guards::BranchId;
 use drift_compose::base::Span;
 use drift_types::table::{Condition, Feature, Key, Solver, Unsolved, mask_of};
 use indexmap::IndexSet;
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 /// The features that bear on a declaration are tried in up to this many combinations.
 const MOST_COMBINATIONS: u64 = 64;
@@ -55,7 +56,7 @@ pub(super) enum Prospect {
 pub(super) struct Goals<'a> {
     reach: &'a Reach<'a>,
     solver: &'a Solver<'a>,
-    paths: BTreeMap<Span, Paths>,
+    paths: FxHashMap<Span, Paths>,
 }
 
 impl<'a> Goals<'a> {
@@ -96,7 +97,7 @@ impl<'a> Goals<'a> {
             let file = sites[0].0.file;
             let branches = &self.reach.guards.file(file).branches;
             let runs = branches.runs.iter().rev();
-            let starts = BTreeMap::from_iter(runs.flat_map(|(run, branch)| {
+            let starts = FxHashMap::from_iter(runs.flat_map(|(run, branch)| {
                 branches.enclosing(*branch).map(|branch| (branch, run[0].span))
             }));
             let family = |branch: usize| branches.chain(branch).last();

@@ -1,5 +1,6 @@
 //! The declarations that the keys so far have reached, and the branches on the way to each.
 
+use crate::base::order;
 use crate::input::Project;
 use crate::variants::guards::{BranchId, Guards};
 use drift_compose::base::{DeclarationId, FileId, LinkedId, Span};
@@ -39,7 +40,7 @@ pub(super) struct Paths {
 }
 
 /// For each name that a declaration uses, the branches in which it does.
-type UseBranches = Vec<BTreeSet<Option<usize>>>;
+type UseBranches = Vec<FxHashSet<Option<usize>>>;
 
 pub(super) struct Reach<'a> {
     project: &'a Project,
@@ -87,14 +88,14 @@ impl<'a> Reach<'a> {
         let (file, name, extent) = (declaration.file(), declaration.name.span, declaration.span());
         let branches = &self.guards.read(file).branches;
         let places = FxHashMap::from_iter(declaration.uses.iter().zip(0..));
-        let (mut uses, mut last) = (vec![BTreeSet::new(); places.len()], None);
+        let (mut uses, mut last) = (vec![FxHashSet::default(); places.len()], None);
         for token in &declaration.tree.tokens {
             let branch = branches.at(token.span.start);
             if std::mem::replace(&mut last, branch) != branch {
                 self.taken.extend(branches.enclosing(branch).map(|branch| (file, branch)));
             }
             if let Some(&at) = places.get(&token.text) {
-                BTreeSet::insert(&mut uses[at], branch);
+                FxHashSet::insert(&mut uses[at], branch);
             }
         }
         let site = self.sites.entry(name).or_insert_with(|| Site {
@@ -120,13 +121,13 @@ impl<'a> Reach<'a> {
     }
 
     /// The ways to each site, less its own guard.
-    pub fn paths(&self) -> BTreeMap<Span, Paths> {
-        let mut all = BTreeMap::new();
+    pub fn paths(&self) -> FxHashMap<Span, Paths> {
+        let mut all = FxHashMap::default();
         self.sites.keys().for_each(|&site| self.find_paths(site, &mut all));
         all
     }
 
-    fn find_paths(&self, at: Span, all: &mut BTreeMap<Span, Paths>) {
+    fn find_paths(&self, at: Span, all: &mut FxHashMap<Span, Paths>) {
         if all.contains_key(&at) {
             return;
         }
@@ -143,7 +144,7 @@ impl<'a> Reach<'a> {
         }
         // Nothing names a function that another replaces, and it is reached all the same.
         paths.is_cut |= found.is_empty();
-        found.sort_by_key(BTreeSet::len);
+        order::sort_by_key(&mut found, BTreeSet::len);
         for way in found {
             if !paths.ways.iter().any(|shorter| shorter.is_subset(&way)) {
                 paths.is_cut |= paths.ways.len() == MOST_PATHS;
