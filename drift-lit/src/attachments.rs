@@ -37,6 +37,15 @@ impl ColorTarget {
             ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
         }
     }
+
+    /// For a pass that starts from zeroes, and after which only the resolved texture is read.
+    fn scratch_attachment(&self) -> wgpu::RenderPassColorAttachment<'_> {
+        let mut attachment = self.attachment(Some(wgpu::Color::TRANSPARENT));
+        if self.multisampled.is_some() {
+            attachment.ops.store = wgpu::StoreOp::Discard;
+        }
+        attachment
+    }
 }
 
 #[derive(Debug)]
@@ -96,7 +105,7 @@ impl Attachments {
         clear: Option<wgpu::Color>,
         more: &[ColorTarget],
     ) -> wgpu::RenderPass<'e> {
-        let more = more.iter().map(|target| target.attachment(Some(wgpu::Color::TRANSPARENT)));
+        let more = more.iter().map(ColorTarget::scratch_attachment);
         let colors = [self.color.attachment(clear)].into_iter().chain(more);
         let store = wgpu::StoreOp::Store;
         let far = clear.map_or(LoadOp::Load, |_| LoadOp::Clear(self.formats.far_depth()));

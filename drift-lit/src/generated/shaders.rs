@@ -5,7 +5,7 @@
 static __EMBEDDED: ::drift_runtime::__generated::Embedded =
     ::drift_runtime::__generated::Embedded::new(::core::include_bytes!("shaders.drift"), 0x4113080b, &[])
         .with_record_constants(&[("drift_lit__records__FALLOFF_INVERSE_SQUARE", 0), ("drift_lit__records__FALLOFF_SMOOTH", 1), ("drift_lit__records__SHADOW_LAYER_STILL", 0), ("drift_lit__records__SHADOW_LAYER_MOVING", 1), ("drift_lit__records__TONE_MAP_FILMIC", 0), ("drift_lit__records__TONE_MAP_LINEAR", 1), ("drift_lit__records__VERTEX_PART_COLOR", 1), ("drift_lit__records__VERTEX_PART_SECOND_UV", 2), ("drift_lit__records__VERTEX_PART_JOINTS", 4)])
-        .with_buffer_layouts(&[(0x0f9ca1d9, __BUFFER_0F9CA1D9), (0x103210a6, __BUFFER_103210A6), (0x2befa798, __BUFFER_2BEFA798), (0x2c5473f8, __BUFFER_2C5473F8), (0x2df8a09c, __BUFFER_2DF8A09C), (0x30fdbe80, __BUFFER_30FDBE80), (0x31880e85, __BUFFER_31880E85), (0x4d658713, __BUFFER_4D658713), (0x59813cd3, __BUFFER_59813CD3), (0x5e16b408, __BUFFER_5E16B408), (0x6b408486, __BUFFER_6B408486), (0x733a5d13, __BUFFER_733A5D13), (0x761fa64f, __BUFFER_761FA64F), (0x7edc1f5d, __BUFFER_7EDC1F5D), (0x8c437f89, __BUFFER_8C437F89), (0x93d463a4, __BUFFER_93D463A4), (0x975335db, __BUFFER_975335DB), (0x984ad40b, __BUFFER_984AD40B), (0xa1d7c6a0, __BUFFER_A1D7C6A0), (0xa246e4f7, __BUFFER_A246E4F7), (0xabfe4224, __BUFFER_ABFE4224), (0xad8544ba, __BUFFER_AD8544BA), (0xafab99c5, __BUFFER_AFAB99C5), (0xba103208, __BUFFER_BA103208), (0xcdebdc57, __BUFFER_CDEBDC57), (0xd28a5990, __BUFFER_D28A5990), (0xda830702, __BUFFER_DA830702), (0xf19160dd, __BUFFER_F19160DD), (0xfb23b364, __BUFFER_FB23B364)]);
+        .with_buffer_layouts(&[(0x0f9ca1d9, __BUFFER_0F9CA1D9), (0x103210a6, __BUFFER_103210A6), (0x2befa798, __BUFFER_2BEFA798), (0x2c5473f8, __BUFFER_2C5473F8), (0x2df8a09c, __BUFFER_2DF8A09C), (0x30fdbe80, __BUFFER_30FDBE80), (0x31880e85, __BUFFER_31880E85), (0x4d658713, __BUFFER_4D658713), (0x59813cd3, __BUFFER_59813CD3), (0x5e16b408, __BUFFER_5E16B408), (0x6b408486, __BUFFER_6B408486), (0x733a5d13, __BUFFER_733A5D13), (0x761fa64f, __BUFFER_761FA64F), (0x7edc1f5d, __BUFFER_7EDC1F5D), (0x8c437f89, __BUFFER_8C437F89), (0x93d463a4, __BUFFER_93D463A4), (0x975335db, __BUFFER_975335DB), (0x984ad40b, __BUFFER_984AD40B), (0xa1d7c6a0, __BUFFER_A1D7C6A0), (0xa246e4f7, __BUFFER_A246E4F7), (0xabfe4224, __BUFFER_ABFE4224), (0xad8544ba, __BUFFER_AD8544BA), (0xafab99c5, __BUFFER_AFAB99C5), (0xba103208, __BUFFER_BA103208), (0xcdebdc57, __BUFFER_CDEBDC57), (0xd0f8843a, __BUFFER_D0F8843A), (0xd28a5990, __BUFFER_D28A5990), (0xda830702, __BUFFER_DA830702), (0xf19160dd, __BUFFER_F19160DD), (0xfb23b364, __BUFFER_FB23B364)]);
 
 /// Every variant of every shader.
 #[rustfmt::skip]
@@ -185,6 +185,13 @@ const __BUFFER_BA103208: ::drift_runtime::types::layout::Type = {
 const __BUFFER_CDEBDC57: ::drift_runtime::types::layout::Type = {
     use ::drift_runtime::types::__private::reflected as wgsl;
     wgsl::sized(&wgsl::members("Grading", &[wgsl::member("tints", 0, &wgsl::array(&wgsl::plain("vec3<f32>", 12), 16, ::core::option::Option::Some(6))), wgsl::member("threshold", 96, &wgsl::plain("f32", 4)), wgsl::member("ramp", 100, &wgsl::plain("f32", 4)), wgsl::member("intensity", 104, &wgsl::plain("f32", 4)), wgsl::member("exposure", 108, &wgsl::plain("f32", 4)), wgsl::member("tone_map", 112, &wgsl::plain("u32", 4)), wgsl::member("reserved", 128, &wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(4)))]), 192)
+};
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_pub, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+const __BUFFER_D0F8843A: ::drift_runtime::types::layout::Type = {
+    use ::drift_runtime::types::__private::reflected as wgsl;
+    wgsl::array(&wgsl::plain("vec4<f32>", 16), 16, ::core::option::Option::Some(64))
 };
 
 #[rustfmt::skip]
@@ -757,6 +764,8 @@ pub struct LitSubsurfaceGroup<'a> {
     pub albedos: &'a ::drift_runtime::wgpu::TextureView,
     /// `@binding(2) profiles: texture_2d<f32>`
     pub profiles: &'a ::drift_runtime::wgpu::TextureView,
+    /// `@binding(3) rings: array<vec4<f32>, 64>`
+    pub rings: ::drift_runtime::wgpu::BufferBinding<'a>,
 }
 
 #[rustfmt::skip]
@@ -775,6 +784,7 @@ impl ::drift_runtime::Group for LitSubsurfaceGroup<'_> {
         resources.add(0, "diffuse_lights", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.diffuse_lights)));
         resources.add(1, "albedos", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.albedos)));
         resources.add(2, "profiles", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::TextureView(group.profiles)));
+        resources.add(3, "rings", ::core::option::Option::Some(::drift_runtime::wgpu::BindingResource::Buffer(group.rings)));
     }
 }
 
@@ -783,8 +793,9 @@ impl ::drift_runtime::Group for LitSubsurfaceGroup<'_> {
 impl<'a> LitSubsurfaceGroup<'a> {
     /// The resources that every layout needs. A typed buffer whose record has another layout than
     /// its binding does not compile.
-    pub fn of<>(diffuse_lights: &'a ::drift_runtime::wgpu::TextureView, albedos: &'a ::drift_runtime::wgpu::TextureView, profiles: &'a ::drift_runtime::wgpu::TextureView) -> Self {
-        Self { diffuse_lights: diffuse_lights, albedos: albedos, profiles: profiles }
+    pub fn of<B3: ::drift_runtime::BufferSource<'a>>(diffuse_lights: &'a ::drift_runtime::wgpu::TextureView, albedos: &'a ::drift_runtime::wgpu::TextureView, profiles: &'a ::drift_runtime::wgpu::TextureView, rings: B3) -> Self {
+        const { ::drift_runtime::types::__private::assert_fits("rings", B3::RECORD.as_ref(), &[__BUFFER_D0F8843A]) };
+        Self { diffuse_lights: diffuse_lights, albedos: albedos, profiles: profiles, rings: rings.into_binding() }
     }
 }
 

@@ -1,13 +1,10 @@
 // Spreads the diffuse light of skin, and multiplies it by the albedo. The result is added to the picture.
 
 #import drift_lit::fullscreen::Screen
-#import drift_lit::groups::subsurface::{albedos, diffuse_lights, profiles}
+#import drift_lit::groups::subsurface::{RINGS, albedos, diffuse_lights, profiles, rings}
 #import drift_lit::groups::view::view
-#import drift_lit::subsurface::{scattered_within, scattering_radius}
+#import drift_lit::subsurface::scattered_within
 
-// Each tap stands for a ring that has an equal share of the widest channel's light.
-const TAPS: u32 = 64u;
-const GOLDEN_ANGLE: f32 = 2.3999632;
 // Skin that is steeper than this to the eye is taken to be across a gap.
 const STEEPEST_SLOPE: f32 = 3.0;
 
@@ -44,17 +41,16 @@ fn spread(pixel: vec2f, center: Tap) -> vec3f {
     }
     // A half float's depth is good to this, and a tap may be half a pixel from its place.
     let slack = abs(center.depth) / 512.0 + STEEPEST_SLOPE / min(scale.x, scale.y);
-    var within = scattered_within(widest * scattering_radius(1.0 / f32(TAPS)), center.distances);
+    // Each tap stands for a ring of the widest channel's light, and the pixel itself for the first.
+    var within = scattered_within(widest * rings[0].w, center.distances);
     var sum = within * center.light;
     var total = within;
-    for (var ring = 1u; ring < TAPS; ring++) {
-        let outer = widest * scattering_radius(min(f32(ring + 1u) / f32(TAPS), 0.9999));
-        let weight = max(scattered_within(outer, center.distances) - within, vec3f(0.0));
+    for (var at = 1u; at < RINGS; at++) {
+        let ring = widest * rings[at];
+        let weight = max(scattered_within(ring.w, center.distances) - within, vec3f(0.0));
         within += weight;
-        let radius = widest * scattering_radius((f32(ring) + 0.5) / f32(TAPS));
-        let angle = GOLDEN_ANGLE * f32(ring);
-        let tap = tap_at(vec2i(floor(pixel + radius * scale * vec2f(cos(angle), sin(angle)))));
-        if abs(tap.material - center.material) < 0.5 && abs(tap.depth - center.depth) <= STEEPEST_SLOPE * radius + slack {
+        let tap = tap_at(vec2i(floor(pixel + ring.xy * scale)));
+        if abs(tap.material - center.material) < 0.5 && abs(tap.depth - center.depth) <= STEEPEST_SLOPE * ring.z + slack {
             sum += weight * tap.light;
             total += weight;
         }
