@@ -1,4 +1,4 @@
-//! The snippets of `docs/runtime.md`, compiled and run.
+//! The snippets of `docs/runtime.md` and the runtime's other pages, compiled and run.
 
 use crate::canvas::*;
 use crate::shaders::{self, FrameGroup, PaintGroup1, PaintKey, Shade, WashKey};
@@ -13,7 +13,15 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 #[test]
 fn every_snippet_is_here() {
-    assert_snippets_are_in(include_str!("../../docs/runtime.md"), &[include_str!("manual.rs")]);
+    for page in [
+        include_str!("../../docs/runtime.md"),
+        include_str!("../../docs/generated-rust.md"),
+        include_str!("../../docs/bind-groups.md"),
+        include_str!("../../docs/hot-reload.md"),
+        include_str!("../../docs/faults.md"),
+    ] {
+        assert_snippets_are_in(page, &[include_str!("manual.rs")]);
+    }
 }
 
 fn set_up(adapter: &wgpu::Adapter, device: &wgpu::Device) -> (Compiler, RenderPipelines<PaintKey>) {
