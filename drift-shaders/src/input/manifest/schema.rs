@@ -1,5 +1,5 @@
-//! `drift.toml` as it is written. `docs/manifest.md` describes each key, and the comments
-//! here are what an editor shows of it, through the JSON Schema.
+//! `drift.toml` as it is written. `docs/manifest.md` and the pages that it lists describe each key,
+//! and the comments here are what an editor shows of it, through the JSON Schema.
 
 #[cfg(feature = "schema")]
 use super::json_types::{Scalar, StageName};
