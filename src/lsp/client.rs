@@ -126,3 +126,17 @@ impl Client {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Client;
+    use serde_json::json;
+
+    #[test]
+    fn documents_are_shown_in_an_editor_that_says_it_can_and_in_helix() {
+        let says = json!({ "capabilities": { "window": { "showDocument": { "support": true } } } });
+        let named = |name: &str| json!({ "capabilities": {}, "clientInfo": { "name": name } });
+        let editors = [says, named("helix"), named("other")];
+        assert_eq!(editors.map(|params| Client::new(&params).shows_documents), [true, true, false]);
+    }
+}
