@@ -8,7 +8,6 @@ mod memo;
 mod name;
 mod span;
 
-pub(crate) use drift_types::order;
 pub use fault::{Fault, Offer};
 pub use fault_kind::{FaultKind, Irreplaceable};
 pub(crate) use ids::Ids;

@@ -1,6 +1,6 @@
 //! Short strings, and suggestions for those that are misspelt.
 
-use super::order;
+use drift_types::order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The text of a token, or a path. It is cheap to clone, and is freed with its last owner, so a

@@ -5,7 +5,7 @@
 //! each value that is held is changed by itself, and let go if the fault stays.
 
 use super::term::Term;
-use crate::base::order;
+use drift_types::order;
 use drift_types::table::{Feature, Key, Solver, last_key, scattered_key};
 use rustc_hash::FxHashMap;
 

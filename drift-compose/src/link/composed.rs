@@ -1,9 +1,10 @@
 //! The declarations of one text, and the mistakes that only a whole text can have.
 
 use super::linked::{Edge, LinkedDecl, Order, reach};
-use crate::base::{ComposedId, Digest, Fault, FaultKind, SelectionId, digest, order};
+use crate::base::{ComposedId, Digest, Fault, FaultKind, SelectionId, digest};
 use crate::front::{Declaration, DeclarationKind};
 use crate::syntax::words::is_predeclared;
+use drift_types::order;
 use drift_types::table::join_declarations;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;

@@ -1,7 +1,8 @@
 //! The modules of a session, found by name or by their path in a package.
 
-use crate::base::{Fault, FaultKind, FileId, Memo, Name, NameIndex, NameMap, Span, closest, order};
+use crate::base::{Fault, FaultKind, FileId, Memo, Name, NameIndex, NameMap, Span, closest};
 use crate::front::{CONSTANTS, Module, PackageId, join_path};
+use drift_types::order;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 

@@ -1,6 +1,6 @@
 //! What a shader asks of a device. naga does not say, so it is asked what it cannot do without.
 
-use crate::base::order;
+use drift_types::order;
 use naga::valid::Capabilities;
 
 /// The least capabilities with which `works` holds. Later flags go first, so that of two that

@@ -2,7 +2,8 @@
 
 use super::needs::wgpu_names;
 use super::reflection::{MemberLayout, Reflection, StructLayout, TypeLayout};
-use crate::base::{limits, order};
+use crate::base::limits;
+use drift_types::order;
 use drift_types::reflect::{
     Access, BufferKind, Dimension, EntryPoint, Location, Resource, SampleType, SamplerKind, Scalar,
     Stage, WorkgroupAxis, new,

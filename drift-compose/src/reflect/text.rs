@@ -3,9 +3,10 @@
 use super::needs::least_capabilities;
 use super::reflection::Reflection;
 use super::reflector::Reflector;
-use crate::base::{Fault, FaultKind, Span, order};
+use crate::base::{Fault, FaultKind, Span};
 use crate::front::DeclarationKind;
 use crate::link::{ComposedShader, LinkedDecl, reach};
+use drift_types::order;
 use drift_types::reflect::{Binding, EntryPoint, Override};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use rustc_hash::FxHashMap;

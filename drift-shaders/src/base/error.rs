@@ -1,9 +1,9 @@
 //! The error of a build.
 
 use super::diagnostic::Diagnostic;
-use super::order;
 use super::sources::Sources;
 use drift_compose::base::Fault;
+use drift_types::order;
 use std::fmt;
 use std::path::PathBuf;
 

@@ -12,7 +12,6 @@ mod sources;
 pub(crate) mod unwind;
 
 pub use diagnostic::Diagnostic;
-pub(crate) use drift_types::order;
 pub use error::Error;
 #[cfg(feature = "analysis")]
 pub(crate) use excerpt::Excerpt;

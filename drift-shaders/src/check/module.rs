@@ -2,10 +2,10 @@
 //!
 //! One such module may hold several versions of one declaration, so each name has a numbered suffix.
 
-use crate::base::order;
 use drift_compose::base::{Digest, Span};
 use drift_compose::front::{Declaration, DeclarationKind, Filled, Hole};
 use drift_compose::link::{ComposedShader, Directives, Edge, LinkedDecl, reach};
+use drift_types::order;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::fmt::Write;

@@ -1,9 +1,9 @@
 //! Checks that a variant has the stages that it should, and that they fit each other.
 
 use super::shader::{PackedShader, ShaderChecks};
-use crate::base::order;
 use drift_compose::base::{Fault, Span};
 use drift_compose::front::Guarded;
+use drift_types::order;
 use drift_types::reflect::{Location, Stage, Stages};
 use drift_types::table::{Entry, GroupLayout, Program};
 use rustc_hash::FxHashMap;

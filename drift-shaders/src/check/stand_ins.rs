@@ -6,9 +6,9 @@
 
 use super::module::CheckModule;
 use super::shader::{PackedShader, ShaderChecks};
-use crate::base::order;
 use drift_compose::base::{Fault, Span};
 use drift_compose::link::{Directives, LinkedDecl};
+use drift_types::order;
 use indexmap::IndexMap;
 use naga::proc::{ConstantEvaluator, ConstantEvaluatorError, ExpressionKindTracker, Layouter};
 use naga::valid::Capabilities;

@@ -4,9 +4,10 @@
 //! atomically and carries a checksum, so a second build or a kill can cost time and nothing else.
 
 use super::compile::Compiled;
-use crate::base::{files, order};
+use crate::base::files;
 use crate::check::{Ledgers, StoredLedgers};
 use drift_compose::base::{Digest, digest};
+use drift_types::order;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use xxhash_rust::xxh3::xxh3_128;

@@ -3,7 +3,7 @@
 use super::generate::generate;
 use super::judge::Judge;
 use super::stages::check_and_pack;
-use crate::base::{Diagnostic, Error, Progress, order};
+use crate::base::{Diagnostic, Error, Progress};
 use crate::check::{Ledgers, Prober};
 use crate::input::Project;
 use crate::pack::{ItemSource, Packed};
@@ -11,6 +11,7 @@ use crate::variants::{Job, Plan, Report, Scope, Severity, unreachable_code};
 use drift_compose::base::Fault;
 use drift_compose::demand::{Outcome, Shrinker};
 use drift_compose::reflect::StructLayout;
+use drift_types::order;
 use drift_types::table::Key;
 use serde::{Deserialize, Serialize};
 use std::cell::Cell;

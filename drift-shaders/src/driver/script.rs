@@ -1,9 +1,10 @@
 //! A build inside a build script: what it tells cargo.
 
 use super::builder::Build;
-use crate::base::{Diagnostic, Error, order, unwind};
+use crate::base::{Diagnostic, Error, unwind};
 use crate::input::manifest::Caller;
 use crate::input::{Watched, is_module_file};
+use drift_types::order;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

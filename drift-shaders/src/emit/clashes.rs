@@ -2,8 +2,8 @@
 
 use super::file::rust;
 use super::input::Input;
-use crate::base::order;
 use crate::input::manifest::Manifest;
+use drift_types::order;
 use drift_types::table::{FeatureSet, NamedGroup, Shader, Table};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;

@@ -2,7 +2,7 @@
 
 use super::file::{File, ITEM, emit};
 use super::names::{Scope, code, quote, shouty, snake};
-use crate::base::order;
+use drift_types::order;
 use drift_types::reflect::{EntryPoint, WorkgroupAxis};
 use drift_types::table::Shader;
 use rustc_hash::FxHashMap;

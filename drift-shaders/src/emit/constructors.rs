@@ -2,7 +2,7 @@
 
 use super::input::Input;
 use super::names::{ITEM, buffer_constant, code, quote};
-use crate::base::order;
+use drift_types::order;
 use drift_types::reflect::{Binding, Resource};
 use std::fmt::Write;
 

@@ -2,8 +2,8 @@
 
 use super::file::{File, ITEM, emit};
 use super::names::{Scope, camel, code, quote};
-use crate::base::order;
 use drift_compose::syntax::words::is_predeclared;
+use drift_types::order;
 use drift_types::table::{Feature, Values};
 use rustc_hash::FxHashMap;
 

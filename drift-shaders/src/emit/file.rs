@@ -3,8 +3,8 @@
 use super::input::{Input, TABLE_FILE};
 use super::names::{self, Scope, quote};
 use super::{library_records, records};
-use crate::base::order;
 use crate::input::records::declared;
+use drift_types::order;
 
 pub(super) use super::names::ITEM;
 

@@ -3,7 +3,7 @@
 use super::constructors::{self, GroupField};
 use super::file::{File, ITEM, emit};
 use super::names::{Scope, camel, code, quote, snake};
-use crate::base::order;
+use drift_types::order;
 use drift_types::reflect::{Binding, Resource};
 use drift_types::table::{Group, Key, Shader, Table};
 use rustc_hash::{FxHashMap, FxHashSet};

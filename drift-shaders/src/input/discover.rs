@@ -3,9 +3,10 @@
 
 use super::manifest::{Manifest, PackageFiles, RootSpec};
 use super::walk::{walk, would_find};
-use crate::base::{Sources, canonical, limits, order, parallel};
+use crate::base::{Sources, canonical, limits, parallel};
 use drift_compose::base::{Fault, FileId, Name};
 use drift_compose::front::{ModuleFile, PackageId};
+use drift_types::order;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;

@@ -1,11 +1,11 @@
 //! Joins what WGSL says of a binding with what the manifest does.
 
 use super::packer::Packer;
-use crate::base::order;
 use crate::input::manifest::{BindingFacts, FactsByName, GroupSpec, Placed};
 use drift_compose::base::{Fault, Span, limits};
 use drift_compose::link::{ComposedShader, LinkedDecl};
 use drift_compose::reflect::Reflection;
+use drift_types::order;
 use drift_types::reflect::{Binding, Resource, SampleType, SamplerKind, Stage};
 
 impl Packer<'_> {

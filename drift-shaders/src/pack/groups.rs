@@ -3,11 +3,11 @@
 use super::bindings::collision_of_second;
 use super::packer::Packer;
 use super::split::Contest;
-use crate::base::order;
 use crate::check::PackedShader;
 use crate::input::manifest::{GroupSpec, Placed};
 use crate::variants::Job;
 use drift_compose::base::{Fault, Span};
+use drift_types::order;
 use drift_types::reflect::Binding;
 use drift_types::table::{Entry, Group, GroupLayout, NamedGroup};
 use rustc_hash::FxHashMap;

@@ -2,13 +2,13 @@
 
 use super::bindings::{collision, misfiltered};
 use super::packer::Packer;
-use crate::base::order;
 use crate::input::manifest::ShaderSpec;
 use crate::variants::Job;
 use drift_compose::base::{ComposedId, Digest, Fault, LinkedId, Span};
 use drift_compose::front::DeclarationKind;
 use drift_compose::link::{ComposedShader, LinkedDecl, reach};
 use drift_compose::reflect::Reflection;
+use drift_types::order;
 use drift_types::table::{Entry, Interface, NamedGroup};
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -4,12 +4,12 @@
 //! wants its slot, a feature in `split` or an optional one never has it, or all the bindings together
 //! would not fit a device. In that last case a key's layout has the bindings that the key declares.
 
-use crate::base::order;
 use crate::input::Project;
 use crate::input::manifest::ShaderSpec;
 use crate::variants::{Guards, Job};
 use drift_compose::base::Span;
 use drift_compose::demand::Term;
+use drift_types::order;
 use drift_types::reflect::{Binding, Resource, SamplerKind, Stage, Stages};
 use drift_types::table::{
     Condition, Entry, Feature, Group, GroupLayout, Key, Needs, Shader, Table, holds, mask_of,

@@ -1,12 +1,12 @@
 //! Stores the modules that on-demand shaders are composed from.
 
-use crate::base::order;
 use crate::input::Project;
 use crate::input::manifest::real_path;
 use crate::variants::Job;
 use drift_compose::base::{FileId, Name};
 use drift_compose::front::{Module, Symbol, Value};
 use drift_compose::syntax::lex;
+use drift_types::order;
 use drift_types::table::{Constant, Sources, StoredModule, StoredRoot};
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};

@@ -1,11 +1,11 @@
 //! Stores a shader's texts as a grid: for each top-level item, which of its forms each text has.
 
 use super::sources::stored_path;
-use crate::base::order;
 use crate::input::Project;
 use drift_compose::base::{ComposedId, LinkedId, Name, Span};
 use drift_compose::front::{Declaration, DeclarationKind, with_stand_in_group};
 use drift_compose::link::{ComposedShader, Directives, LinkedDecl, Order};
+use drift_types::order;
 use drift_types::table::{Item, Mark, Shader, SourceMap};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};

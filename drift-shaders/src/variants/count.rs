@@ -3,7 +3,8 @@
 //! Features are given values one at a time, and each rule is simplified as they are. What is left
 //! of the rules decides how many ways there are to go on, so equal remainders are counted once.
 
-use crate::base::{limits, order};
+use crate::base::limits;
+use drift_types::order;
 use drift_types::table::{Condition, Feature, Key, Rule};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;

@@ -6,13 +6,14 @@ use super::naga_oil::NagaOil;
 #[cfg(feature = "naga-oil")]
 use super::plan::Subject;
 use super::plan::{Plan, may_keep_overrides};
-use crate::base::{Progress, order};
+use crate::base::Progress;
 use crate::input::Project;
 #[cfg(feature = "naga-oil")]
 use crate::input::manifest::ComposerKind;
 use drift_compose::base::{Name, Span};
 use drift_compose::front::{Choice, DeclarationKind};
 use drift_compose::link::{ComposedShader, Composer, Root};
+use drift_types::order;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 

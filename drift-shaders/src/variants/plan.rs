@@ -3,12 +3,13 @@
 use super::list::enumerate;
 use super::prebuilt::prebuilt_keys;
 use super::sample::{Sample, Sampler};
-use crate::base::{Progress, order};
+use crate::base::Progress;
 use crate::input::Project;
 use crate::input::manifest::{FeatureSpec, GroupSpec, Placed, PlacedSwitches, ShaderSpec};
 use drift_compose::base::{Fault, FileId, Span};
 use drift_compose::front::{Choice, Module};
 use drift_compose::link::{ComposedShader, Composer, Root, Supplies};
+use drift_types::order;
 use drift_types::table::{Coverage, FeatureSet, Key};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};

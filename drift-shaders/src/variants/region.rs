@@ -1,6 +1,6 @@
 //! Describes a set of variants by the fewest features that tell it from the rest.
 
-use crate::base::order;
+use drift_types::order;
 use drift_types::table::{Feature, Key, Values};
 use fixedbitset::FixedBitSet;
 

@@ -2,9 +2,9 @@
 
 use super::job::Job;
 use super::region::Region;
-use crate::base::order;
 use drift_compose::base::{Fault, Span};
 use drift_compose::demand::Term;
+use drift_types::order;
 use drift_types::table::{Feature, Key};
 use rustc_hash::FxHashSet;
 

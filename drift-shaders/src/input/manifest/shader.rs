@@ -4,8 +4,8 @@ use super::schema::{self, ComposerKind, Text, Variants};
 use super::spec::{FeatureSpec, Manifest, Placed, RootSpec, RuleSpec, ShaderSpec};
 use super::values::{Reader, label};
 use crate::base::limits::STRENGTH;
-use crate::base::order;
 use drift_compose::base::{Fault, Span, limits};
+use drift_types::order;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 

@@ -18,11 +18,11 @@ mod tests;
 pub use define::Define;
 pub(crate) use read::{DEFINE, Declared, assertions, declared, defines};
 
-use crate::base::order;
 use declare::Declaration;
 use drift_compose::front::Defines;
 use drift_types::Record;
 use drift_types::layout::{Definition, Item, Kind, Type};
+use drift_types::order;
 use read::{ASSERT, RECORD, is_rust_path};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;

@@ -2,12 +2,13 @@
 
 use super::goals::{Goal, Goals, Prospect};
 use super::reach::Reach;
-use crate::base::{Progress, limits, order};
+use crate::base::{Progress, limits};
 use crate::input::Project;
 use crate::input::manifest::ShaderSpec;
 use drift_compose::base::{Fault, Span};
 use drift_compose::front::{Choice, Switches};
 use drift_compose::link::{ComposedShader, Composer};
+use drift_types::order;
 use drift_types::table::{Coverage, FeatureSet, Key, Solver, Unsolved, last_key, scattered_key};
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,11 +1,11 @@
 //! The declarations that the keys so far have reached, and the branches on the way to each.
 
-use crate::base::order;
 use crate::input::Project;
 use crate::variants::guards::{BranchId, Guards};
 use drift_compose::base::{DeclarationId, FileId, LinkedId, Span};
 use drift_compose::front::{Declaration, DeclarationKind, Switches};
 use drift_compose::link::{ComposedShader, reach};
+use drift_types::order;
 use drift_types::table::Key;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
