@@ -319,6 +319,26 @@ fn an_error_that_hides_another_is_no_part_of_its_condition() {
 }
 
 #[test]
+fn a_variant_that_naga_refuses_is_no_part_of_a_later_faults_condition() {
+    let with = |guard: &str| {
+        tree(&format!(
+            "@group(0) @binding(7) var<uniform> y: f32;\n@group(0) @binding(7) var<uniform> z: f32;
+            MAIN {{\n_ = y;\n#if {guard}\n_ = z;\n#endif\n#if A && B\n_ = nope;\n#endif\n}}
+            -- features
+            A = {{}}
+            B = {{}}"
+        ))
+    };
+    for (guard, words) in [("true", "fails in every variant"), ("A", "fails when A is on (2 of 4")]
+    {
+        let errors = with(guard).errors();
+        assert_eq!(errors.len(), 2);
+        assert_says(&errors[0], &["@binding(7)", words]);
+        assert_says(&errors[1], &["`nope`", "(1 of 4"]);
+    }
+}
+
+#[test]
 fn every_value_of_an_override_feature_must_give_a_pipeline() {
     let with = |rule: &str| {
         tree(&format!(

@@ -28,11 +28,16 @@ struct Finding {
     found_in: BTreeMap<usize, FixedBitSet>,
     /// Likewise those that have its code, in a declaration with some fault that may hide it.
     unsure_in: BTreeMap<usize, FixedBitSet>,
+    /// Whether it is from a stage that sees only the texts that naga has passed.
+    is_late: bool,
 }
 
 /// Faults by their place and kind.
 #[derive(Default)]
-pub(crate) struct Findings(BTreeMap<Option<Span>, BTreeMap<FaultKind, Finding>>);
+pub(crate) struct Findings {
+    by_place: BTreeMap<Option<Span>, BTreeMap<FaultKind, Finding>>,
+    are_late: bool,
+}
 
 #[derive(Default)]
 pub(crate) struct Report {
@@ -42,15 +47,16 @@ pub(crate) struct Report {
 
 impl Findings {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.by_place.is_empty()
     }
 
     fn entry(&mut self, fault: &Fault) -> &mut Finding {
-        let finding = self.0.entry(fault.span).or_default().entry((*fault.kind).clone());
+        let finding = self.by_place.entry(fault.span).or_default().entry((*fault.kind).clone());
         let finding = finding.or_insert_with(|| Finding {
             fault: fault.clone(),
             found_in: BTreeMap::new(),
             unsure_in: BTreeMap::new(),
+            is_late: self.are_late,
         });
         // Its notes may differ between variants, and which come first must not matter.
         if *fault < finding.fault {
@@ -77,7 +83,7 @@ impl Findings {
     pub fn may_hide(&mut self, declaration: &Declaration, job: usize, indices: &[usize]) {
         let whole = declaration.span();
         let first = Some(Span { end: 0, ..whole });
-        let inside = self.0.range_mut(first..).map_while(|(span, findings)| {
+        let inside = self.by_place.range_mut(first..).map_while(|(span, findings)| {
             span.filter(|&span| whole.contains(span)).zip(Some(findings))
         });
         let findings =
@@ -90,13 +96,29 @@ impl Findings {
         }
     }
 
+    /// Notes that the faults which follow are looked for only in the texts that naga has passed.
+    pub fn begin_late(&mut self) {
+        self.are_late = true;
+    }
+
+    /// Notes that these variants were not searched for the late faults, so that their lacking one
+    /// tells nothing where they have its place.
+    pub fn passed_over(&mut self, job: usize, indices: &[usize], has: &dyn Fn(Span) -> bool) {
+        for finding in self.by_place.values_mut().flat_map(BTreeMap::values_mut) {
+            if finding.is_late && finding.fault.span.is_some_and(has) {
+                let unsure = finding.unsure_in.entry(job).or_default();
+                indices.iter().for_each(|&index| unsure.grow_and_insert(index));
+            }
+        }
+    }
+
     /// Each fault of the only job, whose variants have `keys`, with those that have it.
     pub fn into_keys(self, keys: &[Key]) -> Vec<(Fault, Vec<Key>)> {
         let with_keys = |Finding { fault, found_in, .. }| match found_in.get(&0) {
             Some(found) => (fault, found.ones().map(|at| keys[at]).collect()),
             None => (fault, keys.to_vec()),
         };
-        self.0.into_values().flat_map(BTreeMap::into_values).map(with_keys).collect()
+        self.by_place.into_values().flat_map(BTreeMap::into_values).map(with_keys).collect()
     }
 
     /// Each fault, with notes on the variants that have it.
@@ -108,7 +130,7 @@ impl Findings {
         shrink: Option<&Shrink<'_>>,
     ) -> Vec<Fault> {
         let (mut conditions, mut chains) = (FxHashMap::default(), FxHashMap::default());
-        let explain = |Finding { mut fault, found_in, mut unsure_in }| {
+        let explain = |Finding { mut fault, found_in, mut unsure_in, .. }| {
             let mut rule = None;
             for (&job, found) in &found_in {
                 let unsure = unsure_in.remove(&job).unwrap_or_default();
@@ -149,7 +171,7 @@ impl Findings {
             }
             fault
         };
-        self.0.into_values().flat_map(BTreeMap::into_values).map(explain).collect()
+        self.by_place.into_values().flat_map(BTreeMap::into_values).map(explain).collect()
     }
 }
 
