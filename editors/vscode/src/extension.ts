@@ -15,7 +15,7 @@ const COMPOSED = /\/drift-variants[^/]*\/[^/]+$/;
 
 let client: LanguageClient | undefined;
 let status: StatusBarItem;
-/** The last file that was edited, other than a composed text. */
+/** The last file of a project that was edited. A composed text stands for it. */
 let source: Uri | undefined;
 
 export async function activate(context: ExtensionContext): Promise<void> {
@@ -61,11 +61,13 @@ async function start(): Promise<void> {
 /** Runs one of the server's commands on the project of the file that is being edited. */
 async function execute<T>(command: string, argument: object = {}): Promise<T> {
   const active = window.activeTextEditor?.document.uri;
-  if (active && !COMPOSED.test(active.path)) source = active;
+  const file = active && COMPOSED.test(active.path) ? source : active;
   if (!client?.isRunning()) throw new Error("the server is not running");
-  if (!active || !source) throw new Error("open a shader first");
-  const uri = client.code2ProtocolConverter.asUri(source);
-  return client.sendRequest<T>("workspace/executeCommand", { command, arguments: [{ uri, ...argument }] });
+  if (!file) throw new Error("open a shader first");
+  const uri = client.code2ProtocolConverter.asUri(file);
+  const result = await client.sendRequest<T>("workspace/executeCommand", { command, arguments: [{ uri, ...argument }] });
+  source = file;
+  return result;
 }
 
 async function showStatus(): Promise<void> {
