@@ -117,14 +117,14 @@ pub use records::{
     Collider, Falloff, Harmonics, Layer, MeshVertex, Mover, Particle, PointLight, ShadowLayer,
     SkinVertex, Sky, ToneMap,
 };
-pub use shadow::{SHADOW_FORMAT, Sphere, SunShadows};
+pub use shadow::{Sphere, SunShadows};
 pub use shadow_settings::VirtualShadowSettings;
 pub use state::{mesh_state, shadow_state, sky_state};
 pub use static_draws::{NotStatic, StaticDraw, StaticDraws};
 pub use style::Style;
 pub use substance::{Eye, Glass, Hair, Substance, Subsurface};
 pub use surface_shaders::SurfaceShaders;
-pub use target::{HDR_FORMAT, TargetFormats};
+pub use target::{HDR_FORMAT, SHADOW_FORMAT, TargetFormats};
 pub use vertex_data::VertexData;
 pub use view::{ShadowTile, View};
 pub use virtual_shadows::{ShadowPage, VirtualShadowStats, VirtualShadows};

@@ -7,13 +7,11 @@ use crate::gpu::layer_view;
 use crate::records::{Caster, ShadowLayer, ShadowView};
 use crate::shaders::LitCasterGroup;
 use crate::shadow_settings::VirtualShadowSettings;
-use drift_runtime::UniformRing;
+use crate::target::SHADOW_FORMAT;
 use drift_runtime::wgpu::{self, TextureViewDimension};
+use drift_runtime::{Pick, UniformRing};
 use drift_types::glam::camera::rh::{proj::directx::orthographic, view::look_to_mat4};
-use drift_types::glam::{Mat4, Vec3, Vec4};
-
-/// The format of shadow maps.
-pub const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+use drift_types::glam::{Mat4, UVec2, Vec3, Vec4};
 
 /// The texels on each side that snapping and filtering may use up.
 const MARGIN: u32 = 3;
@@ -192,6 +190,20 @@ impl ShadowMap {
             ..Default::default()
         })
     }
+}
+
+/// Confines a pass to one cell of a grid of squares that have `size` texels to a side, and clears that.
+pub(crate) fn begin_slot(
+    pass: &mut wgpu::RenderPass<'_>,
+    clear: Pick<'_, wgpu::RenderPipeline>,
+    cell: UVec2,
+    size: u32,
+) {
+    let UVec2 { x, y } = cell * size;
+    pass.set_viewport(x as f32, y as f32, size as f32, size as f32, 0.0, 1.0);
+    pass.set_scissor_rect(x, y, size, size);
+    clear.bind(pass);
+    pass.draw(0..3, 0..1);
 }
 
 #[cfg(test)]

@@ -1,8 +1,7 @@
 //! Render states for the library's shaders.
 
 use crate::records::{BoneVertex, LightmapVertex, MeshVertex, Pose, SkinVertex, Style};
-use crate::shadow::SHADOW_FORMAT;
-use crate::target::TargetFormats;
+use crate::target::{SHADOW_FORMAT, TargetFormats};
 use drift_runtime::wgpu::{self, CompareFunction};
 use drift_runtime::{RenderEncoder, RenderState};
 

@@ -89,6 +89,12 @@ mod tests {
     use super::{RINGS, rings};
 
     #[test]
+    fn the_shader_has_as_many_rings() {
+        let group = include_str!("../shaders/drift_lit/groups/subsurface.wgsl");
+        assert!(group.contains(&format!("const RINGS: u32 = {RINGS}u;")));
+    }
+
+    #[test]
     fn each_ring_holds_an_equal_share_of_burleys_profile() {
         let within = |radius: f32| 1.0 - 0.25 * (-radius).exp() - 0.75 * (-radius / 3.0).exp();
         for (before, ring) in rings().into_iter().enumerate() {

@@ -4,6 +4,8 @@ use drift_runtime::wgpu::TextureFormat;
 
 /// The format of light that has not been tone mapped.
 pub const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+/// The format of shadow maps.
+pub const SHADOW_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 /// The attachments of a pass: one colour target and a depth buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

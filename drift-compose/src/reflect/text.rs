@@ -6,6 +6,7 @@ use super::reflector::Reflector;
 use crate::base::{Fault, FaultKind, Span};
 use crate::front::DeclarationKind;
 use crate::link::{ComposedShader, LinkedDecl, reach};
+use crate::syntax::words::replace_words;
 use drift_types::order;
 use drift_types::reflect::{Binding, EntryPoint, Override};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
@@ -26,12 +27,8 @@ pub struct Interface {
 /// first fault that naga finds in it. With `is_exact` false, nothing is learnt of capabilities.
 pub fn reflect_text(text: &ComposedShader, wgsl: &str, is_exact: bool) -> Result<Interface, Fault> {
     let by_name = FxHashMap::from_iter(text.decls.iter().map(|decl| (decl.name.as_str(), decl)));
-    let as_written = |words: &str| {
-        let is_apart = |c: char| !unicode_ident::is_xid_continue(c);
-        String::from_iter(words.split_inclusive(is_apart).flat_map(|piece| {
-            let word = piece.trim_end_matches(is_apart);
-            [by_name.get(word).map_or(word, |decl| decl.written_name()), &piece[word.len()..]]
-        }))
+    let as_written = |message: &str| {
+        replace_words(message, &|word| by_name.get(word).map(|decl| decl.written_name()))
     };
     let refuse = |message: &str, at: Option<naga::Span>| Fault {
         span: at.and_then(|at| locate(text, at)),

@@ -148,6 +148,18 @@ pub fn is_read_by_grammar(word: &str, has_extensions: bool) -> bool {
     WORDS.contains(word) || has_extensions && OF_EXTENSIONS.split(' ').any(|other| other == word)
 }
 
+/// `text`, with each whole word for which `replacement` gives another replaced by that.
+pub fn replace_words<'a>(
+    text: &'a str,
+    replacement: &dyn Fn(&'a str) -> Option<&'a str>,
+) -> String {
+    let is_apart = |c: char| !unicode_ident::is_xid_continue(c);
+    String::from_iter(text.split_inclusive(is_apart).flat_map(|piece| {
+        let word = piece.trim_end_matches(is_apart);
+        [replacement(word).unwrap_or(word), &piece[word.len()..]]
+    }))
+}
+
 #[cfg(test)]
 mod tests {
     use naga::keywords::wgsl::{BUILTIN_IDENTIFIERS, RESERVED};

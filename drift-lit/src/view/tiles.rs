@@ -6,7 +6,8 @@ use crate::lighting::Lighting;
 use crate::lights::area::SortedPanels;
 use crate::records::{Caster, Mover, Panel, PbrView, PointLight, SHADOW_TILES, Tile};
 use crate::shaders::{CLEAR_SLOT, ClearSlotKey, LitCasterGroup};
-use crate::shadow::{SHADOW_FORMAT, SUN_LAYERS, ShadowMap};
+use crate::shadow::{SUN_LAYERS, ShadowMap, begin_slot};
+use crate::target::SHADOW_FORMAT;
 use drift_runtime::{RenderPipelines, RenderState, UniformRing, wgpu};
 use drift_types::glam::camera::rh::{proj::directx::perspective, view::look_to_mat4};
 use drift_types::glam::{Mat4, UVec2, Vec3};
@@ -203,11 +204,7 @@ impl ShadowTiles {
             let ((layer, _), _) = in_layer[0];
             let mut pass = map.layer_pass(encoder, layer, wgpu::LoadOp::Load);
             for ((_, cell), slot) in in_layer {
-                let UVec2 { x, y } = *cell * size;
-                pass.set_viewport(x as f32, y as f32, size as f32, size as f32, 0.0, 1.0);
-                pass.set_scissor_rect(x, y, size, size);
-                clear.bind(&mut pass);
-                pass.draw(0..3, 0..1);
+                begin_slot(&mut pass, clear, *cell, size);
                 pass.set_bind_group(LitCasterGroup::INDEX, &self.group, &[slot.caster]);
                 let tile = ShadowTile { clip_from_world: slot.clip_from_world };
                 slot.is_stale = !draw_casters(&mut pass, &tile)?;

@@ -17,8 +17,9 @@ use crate::shaders::{
     self, ClearSlotKey, LitCasterGroup, MarkSlotsGroup0, MarkSlotsKey, RequestPagesGroup0,
     RequestPagesKey,
 };
-use crate::shadow::SHADOW_FORMAT;
+use crate::shadow::begin_slot;
 use crate::shadow_settings::VirtualShadowSettings;
+use crate::target::SHADOW_FORMAT;
 use clipmap::Clipmap;
 use drift_runtime::wgpu::{self, BufferUsages};
 use drift_runtime::{
@@ -205,11 +206,7 @@ impl VirtualShadows {
         let settings = self.manager.clipmap.settings;
         let (size, across) = (settings.slot_size(), settings.slots_per_axis);
         for page in &self.undrawn {
-            let (x, y) = (page.slot % across * size, page.slot / across * size);
-            pass.set_viewport(x as f32, y as f32, size as f32, size as f32, 0.0, 1.0);
-            pass.set_scissor_rect(x, y, size, size);
-            clear.bind(&mut pass);
-            pass.draw(0..3, 0..1);
+            begin_slot(&mut pass, clear, [page.slot % across, page.slot / across].into(), size);
             pass.set_bind_group(LitCasterGroup::INDEX, &self.caster_group, &[page.caster]);
             draw_casters(&mut pass, page)?;
         }

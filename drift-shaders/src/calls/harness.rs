@@ -4,6 +4,7 @@ use super::marshal::{Direction, Marshal, Place};
 use drift_compose::base::Fault;
 use drift_compose::link::{ComposedShader, LinkedDecl};
 use drift_compose::reflect::{Reflection, Reflector, reflect_text};
+use drift_compose::syntax::words::replace_words;
 use drift_types::layout::Type;
 use drift_types::reflect::{Binding, Override};
 use drift_types::table::{FeatureSet, Key};
@@ -84,14 +85,12 @@ impl Harness {
             let feature = features.feature(&declared.name).filter(|feature| feature.is_override);
             (declared, feature.map(|f| f.values.shader_value(f.get(key)) as f64))
         });
-        let as_written = |words: &str| {
-            let is_apart = |c: char| !unicode_ident::is_xid_continue(c);
-            String::from_iter(words.split_inclusive(is_apart).flat_map(|piece| {
-                let word = piece.trim_end_matches(is_apart);
+        let as_written = |message: &str| {
+            replace_words(message, &|word| {
                 let named = text.decls.iter().find(|decl| decl.name == word);
                 let written = named.map_or(word, |decl| decl.written_name());
-                [written.strip_prefix(RESOURCE).unwrap_or(written), &piece[word.len()..]]
-            }))
+                Some(written.strip_prefix(RESOURCE).unwrap_or(written))
+            })
         };
         let refuse = |cause: String| {
             let signature = decl.declaration.signature().0.split_whitespace();

@@ -40,3 +40,11 @@ impl BitOr for Ways {
 pub(super) fn body(node: &Node) -> &[Node] {
     node.child(NodeKind::Braces).map_or(&[], |braces| &braces.children)
 }
+
+/// The statements of a loop's body, and its `continuing` block.
+pub(super) fn loop_body(node: &Node) -> (&[Node], Option<&Node>) {
+    match body(node) {
+        [statements @ .., last] if last.kind == NodeKind::Continuing => (statements, Some(last)),
+        statements => (statements, None),
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::graph::Point;
 use super::walk::{Operand, Place, Root, Walk};
-use crate::check::ways::{Ways, body};
+use crate::check::ways::{Ways, body, loop_body};
 use drift_compose::syntax::{Node, NodeKind, expression};
 
 /// How a statement ends, and the control flow after it.
@@ -207,12 +207,7 @@ impl Walk<'_> {
             (_, Some(condition)) => self.break_if(condition.range.start, condition, start),
             _ => End::next(start),
         };
-        let (statements, continuing) = match body(node) {
-            [statements @ .., last] if last.kind == NodeKind::Continuing => {
-                (statements, Some(last))
-            }
-            statements => (statements, None),
-        };
+        let (statements, continuing) = loop_body(node);
 
         // A `continuing` block sees the body's names, and the update of a `for` does not.
         let mut end = self.scoped(|walk| {

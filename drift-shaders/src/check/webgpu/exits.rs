@@ -1,6 +1,6 @@
 //! WGSL's behaviour analysis: loops end, functions return, and `continue` skips nothing needed.
 
-use crate::check::ways::{Ways, body};
+use crate::check::ways::{Ways, body, loop_body};
 use drift_compose::base::Fault;
 use drift_compose::front::Declaration;
 use drift_compose::syntax::{Node, NodeKind, Tree, expression};
@@ -57,12 +57,7 @@ impl Analysis<'_> {
     }
 
     fn any_loop(&mut self, node: &Node) -> Ways {
-        let (statements, continuing) = match body(node) {
-            [statements @ .., last] if last.kind == NodeKind::Continuing => {
-                (statements, Some(last))
-            }
-            statements => (statements, None),
-        };
+        let (statements, continuing) = loop_body(node);
         let mut ways = self.sequence(statements);
         if let Some(continuing) = continuing {
             let last = self.sequence(body(continuing));
