@@ -59,6 +59,10 @@ fn set_up(site: &mut Site<'_>, origin: &Origin, wgpu: Option<Wgpu>) -> Result<St
     if let Some(version) = wgpu.served().filter(|_| is_new) {
         dependencies::add_starters(site, &mut manifest, version)?;
     }
+    // Cargo reads profiles only at the root of a workspace.
+    if is_new && roots.is_empty() && matches!(origin, Origin::Path(_)) {
+        package::build_drift_whole(&mut manifest.document, wgpu.runtime());
+    }
     match manifest.changed_text() {
         Some(text) if is_crate => site.update("Cargo.toml", &manifest.original, &text)?,
         Some(text) => site.add("Cargo.toml", &text)?,

@@ -4,7 +4,7 @@ use super::site::Site;
 use super::workspace::{Root, members};
 use crate::failure::Failure;
 use std::path::Path;
-use toml_edit::{DocumentMut, Item, Table, value};
+use toml_edit::{DocumentMut, InlineTable, Item, Table, value};
 
 /// What cargo refuses as a package's name, and the starter's own dependencies.
 const TAKEN: &str = "build deps examples incremental test png pollster wgpu";
@@ -23,6 +23,21 @@ fn name(dir: &Path) -> String {
             .iter()
             .any(|own| name.starts_with(&format!("drift-{own}")));
     if is_usable { name } else { format!("sky-{name}").trim_end_matches('-').to_owned() }
+}
+
+/// Has cargo build drift's crates as it would from git. It takes a path for code that is being
+/// edited, and the hundreds of parts that it then makes are slower to compile and to link.
+pub(super) fn build_drift_whole(document: &mut DocumentMut, runtime: &str) {
+    let whole = |name| (name, InlineTable::from_iter([("incremental", false)]));
+    let mut packages = Table::from_iter([runtime, "drift-shaders", "drift-types"].map(whole));
+    let why = "\n# This makes builds quicker. Remove it if you edit drift itself.\n";
+    packages.decor_mut().set_prefix(why);
+    let around = |key, inner| {
+        let mut table = Table::from_iter([(key, Item::Table(inner))]);
+        table.set_implicit(true);
+        table
+    };
+    document["profile"] = Item::Table(around("dev", around("package", packages)));
 }
 
 /// Makes cargo accept the new crate in `dir`, whose files are all written. A workspace that lists

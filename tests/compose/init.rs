@@ -308,3 +308,25 @@ fn a_member_with_no_wgpu_takes_its_workspaces() {
         assert_says(&init(&tree, member), &["set up for wgpu 30"]);
     }
 }
+
+#[test]
+fn only_a_new_crate_that_stands_alone_builds_a_checkout_as_it_would_from_git() {
+    let profile = |tree: &Tree, dir: &str| {
+        let manifest: toml::Table = tree.read(&format!("{dir}/Cargo.toml")).parse().unwrap();
+        manifest.get("profile").map(|profile| profile["dev"]["package"].clone())
+    };
+    let alone = folder("");
+    init(&alone, "game --wgpu 30");
+    let whole = toml::toml! {
+        drift-runtime-wgpu30.incremental = false
+        drift-shaders.incremental = false
+        drift-types.incremental = false
+    };
+    assert_eq!(profile(&alone, "game"), Some(whole.into()));
+    drift(alone.dir(), &["init", "cloned", "--git", "https://example.com/drift"]);
+    assert_eq!(profile(&alone, "cloned"), None);
+
+    let shared = workspace("workspace.members = ['crates/*']");
+    init(&shared, "crates/game");
+    assert_eq!(profile(&shared, "crates/game"), None);
+}
