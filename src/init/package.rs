@@ -29,7 +29,8 @@ fn name(dir: &Path) -> String {
 /// edited, and the hundreds of parts that it then makes are slower to compile and to link.
 pub(super) fn build_drift_whole(document: &mut DocumentMut, runtime: &str) {
     let whole = |name| (name, InlineTable::from_iter([("incremental", false)]));
-    let mut packages = Table::from_iter([runtime, "drift-shaders", "drift-types"].map(whole));
+    let names = ["drift-compose", runtime, "drift-shaders", "drift-types"];
+    let mut packages = Table::from_iter(names.map(whole));
     let why = "\n# This makes builds quicker. Remove it if you edit drift itself.\n";
     packages.decor_mut().set_prefix(why);
     let around = |key, inner| {

@@ -318,6 +318,7 @@ fn only_a_new_crate_that_stands_alone_builds_a_checkout_as_it_would_from_git() {
     let alone = folder("");
     init(&alone, "game --wgpu 30");
     let whole = toml::toml! {
+        drift-compose.incremental = false
         drift-runtime-wgpu30.incremental = false
         drift-shaders.incremental = false
         drift-types.incremental = false
